@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 C_FILES := $(shell find csrc $(wildcard checks) -name '*.[ch]' -o -name '*.inc')
 BUILD_INPUTS := setup.py $(shell find csrc strategies -type f) $(shell find \
-	$(addprefix src/pqiso/,_native/generate _compiler _models formulas planner params \
+	$(addprefix src/pqiso/,_util _native/generate _compiler _models formulas planner params \
 	_prepare.py mike sidh sqisign) -name '*.py')
 
 .PHONY: check-constant-time check-memory check-portability

@@ -8,9 +8,9 @@ from functools import cache
 import recording
 
 from pqiso import Engine, InvalidKey, WeakKeyWarning, mike
-from pqiso._compiler.tuning import LEAST_THREADED_STEPS
 from pqiso._native.backends import backend_named
 from pqiso._util.frozen import Frozen
+from pqiso._util.tuning import LEAST_THREADED_STEPS
 
 BATCH = 5  # too many for packed calls, and too few to fill the lanes
 

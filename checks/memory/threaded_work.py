@@ -11,8 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import robustness_schemes as schemes
 
 from pqiso import Curve, Engine, Fp2, cssi, ecc, mike, sidh
-from pqiso._compiler import layout, tuning
+from pqiso._compiler import layout
 from pqiso._native.engine import available_backends
+from pqiso._util import tuning
 from pqiso.sidh import _programs
 
 SIDH = sidh.Parameters.from_prime(2**32 * 3**20 * 23 - 1)

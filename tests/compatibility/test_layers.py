@@ -131,7 +131,7 @@ def test_only_the_compiler_and_the_commands_ask_the_planner_for_plans():
 
 def test_the_compiler_and_the_executor_name_no_curve_model():
     executor = Path(__file__).parents[2] / "csrc" / "executor"
-    files = [path for path in (ROOT / "_compiler").glob("*.py") if path.name != "tuning.py"]
+    files = (ROOT / "_compiler").glob("*.py")
     for path in (*files, executor / "interpreter.c", executor / "run.c"):
         text = path.read_text(encoding="utf-8").lower()
         assert not [word for word in ("montgomery", "edwards", "theta") if word in text], path

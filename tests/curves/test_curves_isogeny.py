@@ -26,10 +26,10 @@ from pqiso import (
     NotOnCurve,
     WrongOrder,
 )
-from pqiso._compiler import tuning
 from pqiso._models.montgomery_run import run_program
 from pqiso._native.engine import core_count
 from pqiso._native.field import has_openmp
+from pqiso._util import tuning
 
 P251 = 5 * 2**248 - 1
 

@@ -21,7 +21,8 @@ from pqiso import (
     planner,
     testing,
 )
-from pqiso._compiler import layout, tuning
+from pqiso._compiler import layout
+from pqiso._util import tuning
 from pqiso._util.primes import is_prime
 
 THREES = ChainModel("montgomery.xtpl", "montgomery.isogeny3", "montgomery.eval3")

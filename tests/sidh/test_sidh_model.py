@@ -6,7 +6,7 @@ import pytest
 from sidh_model import MODELS, OTHER, Party, check_pair, pair, scalars, toy
 
 from pqiso import Engine, sidh, sike
-from pqiso._compiler import tuning
+from pqiso._util import tuning
 
 METHODS = [None, "naive", "parallel", "crt"]
 

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from sidh_model import MODELS, OTHER, pair, toy
 
 from pqiso import Engine, InvalidStrategy, planner, sidh, sike
-from pqiso._compiler import layout, tuning
+from pqiso._compiler import layout
 from pqiso._compiler.builder import SETUP
 from pqiso._compiler.layout import Layout
 from pqiso._native.core import Secret
 from pqiso._native.field import native_field
+from pqiso._util import tuning
 from pqiso.sidh import _plans, _programs
 from pqiso.sidh._computation import EXCHANGE, PUBLIC_KEY, Computation
 from pqiso.sidh._writing import write

@@ -8,9 +8,9 @@ from varieties_squares import Square, agree, random_basis
 
 import pqiso
 from pqiso import Curve, EllipticCurve, Engine, Fp, Fp2, KaniKernel, Product, formulas
-from pqiso._compiler import tuning
 from pqiso._models.theta import chain_program
 from pqiso._native.program import Program
+from pqiso._util import tuning
 
 P = 2**9 * 63 * 65 - 1
 N = 7

@@ -8,8 +8,8 @@ from varieties_squares import random_basis, random_model, random_point_of_order
 
 import pqiso
 from pqiso import Curve, EllipticCurve, Engine, Fp2, KaniKernel, Product
-from pqiso._compiler import tuning
 from pqiso._models import theta
+from pqiso._util import tuning
 from pqiso._util.primes import is_prime
 from pqiso._varieties.shortcuts import SumAndDifference
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .._native.core import lib
 from .._native.field import NativeField
 from .._native.program import Code, Program, Scalar
-from . import tuning
+from .._util import tuning
 from .routine import Routine, built_in, bundles
 
 if TYPE_CHECKING:

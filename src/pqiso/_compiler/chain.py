@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from .. import planner
+from .._util.tuning import NARROW_NODE
 from .builder import Builder, Element, Values
 from .layout import Layout
 from .lowering import Lowering, first_rows
 from .model import Coordinates, Held, Link, Model
 from .planning import Plan, PricedChain, recipe_of, sync_cost
-from .tuning import NARROW_NODE
 
 __all__ = ["Chain", "Coordinates", "Held", "Link", "Model", "Written"]
 

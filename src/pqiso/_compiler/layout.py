@@ -9,7 +9,7 @@ from .._native.engine import Engine, core_count
 from .._native.field import NativeField, has_openmp, native_field
 from .._native.lane_choice import Work, choose
 from .._native.program import PACKED_HEADROOM
-from . import tuning
+from .._util import tuning
 
 
 class Layout(NamedTuple):

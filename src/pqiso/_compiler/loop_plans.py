@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .. import planner
-from . import tuning
+from .._util import tuning
 
 
 def split_ranks(multiply: Sequence[float], evaluate: Sequence[float]) -> list[int]:

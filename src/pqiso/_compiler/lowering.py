@@ -4,8 +4,8 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from .._util import tuning
 from ..planner import Operation
-from . import tuning
 from .builder import Builder, Value, Values
 from .model import Held, Link, Model
 from .routine import Routine

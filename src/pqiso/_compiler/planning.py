@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from .. import planner
-from . import tuning
+from .._util import tuning
 
 Plan = planner.Strategy | planner.Schedule
 Recipe = dict[str, list[int]]  # keywords of `planner.schedule` that rebuild a plan

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._native.field import NativeField
 from .._native.program import Code, Program, RoutineCode, Scalar
-from . import tuning
+from .._util import tuning
 from .layout import Layout
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from .._util import tuning
 from ..formulas._tracing.trace import ELEMENT, Constant, Step, Trace, record
-from . import tuning
 from .packing import FULL_ROOM, PackedSteps, TooLarge, pack
 from .routine import Bundle, Routine, bundles
 from .scalar import FieldSteps, field_steps

@@ -12,8 +12,8 @@ from typing import Any
 
 from gmpy2 import invert, mpz
 
-from .._compiler import tuning
 from .._native.engine import Engine
+from .._util import tuning
 from .base import Field, FieldContext, FieldElement, Operand
 from .errors import DivisionByZero
 from .hints import ELEMENT, with_hints

@@ -6,13 +6,13 @@ from functools import lru_cache
 from numbers import Rational
 from typing import TYPE_CHECKING
 
-from .._compiler import tuning
 from .._compiler.builder import Builder, Element
 from .._compiler.layout import Layout
 from .._compiler.routine import Routine
 from .._native.engine import Engine, resolve
 from .._native.lane_choice import Work, lanes_cost
 from .._native.program import PACKED_HEADROOM, Program
+from .._util import tuning
 from .._util.errors import PqisoError
 from .base import FieldContext
 from .errors import DivisionByZero

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .. import planner
-from .._compiler import tuning
+from .._util import tuning
 from .montgomery import model
 
 

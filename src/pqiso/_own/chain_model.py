@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple, SupportsIndex
 
 from .. import formulas, planner
-from .._compiler import tuning
 from .._compiler.chain import Chain, Model
 from .._compiler.layout import Layout
 from .._compiler.planning import Plan
@@ -24,6 +23,7 @@ from .._fields import (
 )
 from .._native.engine import Engine
 from .._native.program import Program
+from .._util import tuning
 from .._util.batch import checked_items, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters, InvalidStrategy

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, SupportsIndex
 
-from .._compiler import tuning
 from .._compiler.layout import Layout
 from .._compiler.routine import bundles
 from .._compiler.traced import Traced, elements
@@ -23,6 +22,7 @@ from .._fields import (
 )
 from .._native.engine import Engine
 from .._native.program import MAX_REPEAT, Program
+from .._util import tuning
 from .._util.batch import Progress, checked_items, reporter, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters

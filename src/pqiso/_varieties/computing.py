@@ -11,10 +11,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, SupportsIndex, cast
 
-from .._compiler import tuning
 from .._fields import Field, WrongOrder, context
 from .._models.theta import ChainShape
 from .._native.engine import LANES, Engine, resolve
+from .._util import tuning
 from .._util.batch import Progress, checked_items, run_chunked
 from .._util.coerce import as_bounded, describe
 from .._util.errors import InvalidParameters, PqisoError

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from .._compiler import tuning
 from .._curves import Curve, Isogeny, Point
 from .._fields import NoSolution, WrongOrder
 from .._models.theta import ChainShape
 from .._native.engine import Engine
+from .._util import tuning
 from .._util.errors import InvalidParameters
 from . import signs
 from .errors import DependentGenerators, NotIsotropic

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from .._compiler import tuning
 from .._curves import Point
 from .._models.theta import ChainShape
 from .._native.engine import Engine
+from .._util import tuning
 from .pairs import Kernel, Pair, multiples
 from .pieces import DiagonalPiece, GluedPiece, diagonal_steps, examined
 from .running import doubled, run_chain, steps_to_product

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from .._compiler import tuning
 from .._compiler.builder import Builder, Values
 from .._compiler.chain import Chain, Coordinates
 from .._compiler.layout import Layout
@@ -19,6 +18,7 @@ from .._compiler.routine import Routine
 from .._compiler.shapes import routine
 from .._models.theta_terms import point_shape, step_model
 from .._native.program import Program
+from .._util import tuning
 from ..formulas._theta import any_dimension as theta
 from ..formulas._theta import four_copies as formulas
 

@@ -9,12 +9,13 @@ from operator import mul
 from typing import Any
 
 from .. import planner
-from .._compiler import shipped, tuning
+from .._compiler import shipped
 from .._compiler.builder import ladder_steps
 from .._compiler.chain import Chain, Model
 from .._compiler.planning import Plan, PricedChain, Recipe, recipe_of, sync_cost
 from .._compiler.routine import built_in
 from .._models.montgomery import COMB_STEP, FIXED_STEP, LADDER_STEP, ladder_kind, model
+from .._util import tuning
 from .._util.errors import InvalidStrategy
 from .._util.frozen import Frozen
 from ..params._sidh import NAMES, Parameters, Party, is_cln, party_of

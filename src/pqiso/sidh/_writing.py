@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
-from .._compiler import tuning
 from .._compiler.builder import Builder, Value
 from .._compiler.chain import Chain, Held, Link
 from .._compiler.layout import Layout
@@ -14,6 +13,7 @@ from .._compiler.planning import Plan
 from .._models import montgomery
 from .._models.montgomery import EDWARDS, MONTGOMERY, model
 from .._native.program import Scalar
+from .._util import tuning
 from ..params._sidh import KeyPart, party_of
 from ._computation import Computation
 from ._plans import Task, plan

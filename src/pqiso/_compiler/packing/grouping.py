@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from .. import tuning
+from ..._util import tuning
 from .steps import LANES
 from .sums import Form, Product, Sums, lone_atom
 

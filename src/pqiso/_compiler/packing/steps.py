@@ -3,7 +3,7 @@
 from itertools import count
 from typing import NamedTuple
 
-from .. import tuning
+from ..._util import tuning
 
 # A product must stay below this many times p^2: in a field with the headroom, and in any field.
 FULL_ROOM, LEAST_ROOM = 1 << 13, 768  # from PQISO_PACKED_HEADROOM, and PQISO_PACKED_LEAST_ROOM

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..._compiler import tuning
 from ..._native.arithmetic import multiply_lanes
+from ..._util import tuning
 from ..._util.batch import checked_items
 from ..._util.coerce import as_int, iterator_of
 from ..._util.errors import InvalidParameters

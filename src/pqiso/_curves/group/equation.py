@@ -13,7 +13,6 @@ from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..._compiler import tuning
 from ..._fields import (
     FieldContext,
     FieldElement,
@@ -23,6 +22,7 @@ from ..._fields import (
     multiply_add,
     sqrt_or_none,
 )
+from ..._util import tuning
 from .montgomery_forms import refuse_characteristic_3
 
 

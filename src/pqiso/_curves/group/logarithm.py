@@ -8,7 +8,6 @@ from itertools import islice
 from math import gcd, lcm, prod
 from typing import Any, SupportsIndex
 
-from ..._compiler import tuning
 from ..._fields import (
     NoSolution,
     WrongOrder,
@@ -20,6 +19,7 @@ from ..._fields import (
     radices_of,
     with_true_order,
 )
+from ..._util import tuning
 from ..._util.coerce import describe
 from ..._util.errors import InvalidParameters
 from . import pairing

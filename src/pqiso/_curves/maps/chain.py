@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..._compiler import tuning
 from ..._fields import FieldElement, WrongOrder
 from ..._models.montgomery_run import run_program
 from ..._native.arithmetic import Status, can_pack
 from ..._native.engine import Engine
 from ..._native.isogeny_runs import RunLayout, RunRecords
+from ..._util import tuning
 from ..._util.coerce import describe
 from ..group.equation import Equation, equation, montgomery_equation
 from ..group.point import (

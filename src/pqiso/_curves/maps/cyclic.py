@@ -12,9 +12,9 @@ from itertools import islice
 from math import prod
 from typing import cast
 
-from ..._compiler import tuning
 from ..._fields import Field, FieldElement, NoMontgomeryForm, multiply_add
 from ..._native.engine import Engine, resolve
+from ..._util import tuning
 from ..group.counting import annihilator, count_points, is_supersingular
 from ..group.equation import Equation, Kind, MontgomeryForm, equation, montgomery_equation
 from ..group.extensions import point_over

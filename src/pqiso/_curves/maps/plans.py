@@ -7,12 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from ... import planner
-from ..._compiler import tuning
 from ..._compiler.layout import Layout
 from ..._fields import TRIAL_BITS, smooth_part
 from ..._models import montgomery_plans
 from ..._native.engine import Engine
 from ..._native.isogeny_runs import RunLayout
+from ..._util import tuning
 from ..._util.coerce import describe
 from ..._util.errors import InvalidParameters, InvalidStrategy
 

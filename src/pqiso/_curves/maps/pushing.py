@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from ..._compiler.tuning import LEAST_BATCHED_POINTS
 from ..._native.engine import Engine
 from ..._util.batch import run_chunked
+from ..._util.tuning import LEAST_BATCHED_POINTS
 
 P = TypeVar("P")
 Image = TypeVar("Image")

@@ -11,10 +11,10 @@ from contextlib import suppress
 from functools import reduce
 from itertools import pairwise, product
 
-from ..._compiler import tuning
 from ..._curves import push_in_chunks
 from ..._fields import NoSolution
 from ..._native.engine import Engine
+from ..._util import tuning
 from ..._util.batch import reporter
 from ...formulas._theta import any_dimension as theta
 from ...formulas._theta.chains import by_edge, walk

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from ..._compiler import tuning
 from ..._compiler.builder import Builder
 from ..._compiler.chain import Chain, Link, Model
 from ..._compiler.layout import Layout
@@ -14,6 +13,7 @@ from ..._fields import FieldBuilder, FieldContext, layout_for
 from ..._models.theta_terms import step_model
 from ..._native.engine import Engine
 from ..._native.program import Program
+from ..._util import tuning
 from ...formulas._catalogue import Elements
 from ...formulas._theta import any_dimension as theta
 from ...formulas._theta import chains

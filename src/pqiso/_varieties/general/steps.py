@@ -13,10 +13,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from ..._compiler import tuning
 from ..._curves import Point, equation, samples
 from ..._fields import FieldElement
 from ..._native.engine import Engine
+from ..._util import tuning
 from ...formulas._theta import any_dimension as theta
 from ...formulas._theta.gluing import basis_matrix, coordinates
 from ..pairs import Pair, added, multiple
