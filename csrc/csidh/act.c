@@ -1,9 +1,7 @@
 /* Shares constant-time actions among lanes and threads, and puts the results in wire form. */
 #include "csidh/group.h"
 #include "support/threads.h"
-
-/* With fewer keys than this, spreading each over the lanes beats giving each a lane. */
-enum { FEWEST_SIDE_BY_SIDE = 5, FEWEST_ON_QUADS = 7 };
+#include "tuning.h"
 
 typedef struct {
     const pqiso_csidh *group;

@@ -1,7 +1,5 @@
 #include "csidh/group.h"
-
-/* A strategy pushes about this many points through an isogeny. */
-enum { TYPICAL_POINTS = 3 };
+#include "tuning.h"
 
 pqiso_csidh *pqiso_csidh_new(const pqiso_field *f, const pqiso_csidh_description *description) {
     pqiso_csidh *group = pqiso_alloc(1, sizeof *group);

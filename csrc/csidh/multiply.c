@@ -3,6 +3,7 @@
 #include "csidh/quads.h"
 #include "curve/two_ladders.h"
 #include "support/cpu.h"
+#include "tuning.h"
 
 csidh_prime pqiso_csidh_chosen(const pqiso_csidh *group, const csidh_factor *factor, unsigned key) {
     csidh_prime chosen = {0, 0, 0};
@@ -14,9 +15,6 @@ csidh_prime pqiso_csidh_chosen(const pqiso_csidh *group, const csidh_factor *fac
     }
     return chosen;
 }
-
-/* From this many on, doublings on lanes repay the inversion that lets them leave the ladder. */
-enum { FEWEST_SEPARATE_DOUBLINGS = 128 };
 
 void pqiso_csidh_pad_chains(const csidh_layout *layout, csidh_chains *chain,
                             const csidh_factor *factor) {

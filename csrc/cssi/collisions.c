@@ -6,9 +6,9 @@
 #include "cssi/hash.h"
 #include "cssi/walk.h"
 #include "support/threads.h"
+#include "tuning.h"
 
 enum {
-    TRAILS_A_CLAIM = 32,
     MAX_SEEN_BITS = 20 /* past this many cells, distinct collisions are counted on a sample */
 };
 

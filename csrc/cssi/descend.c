@@ -2,8 +2,9 @@
  * subtree of its own, and all take the same branches. */
 #include "cssi/nodes.h"
 #include "support/threads.h"
+#include "tuning.h"
 
-enum { MAX_ELL = 3, PENDING = 128 /* fractions that share one inversion */ };
+enum { MAX_ELL = 3 };
 
 typedef struct {
     const pqiso_cssi_forest *forest;
@@ -22,7 +23,7 @@ typedef struct {
     uint64_t *out;
     size_t stride; /* in words */
     pqiso_word *fractions;
-    uint64_t *places[PENDING]; /* where the first lane of each fraction belongs */
+    uint64_t *places[CSSI_PENDING]; /* where the first lane of each fraction belongs */
     unsigned pending;
 } descent;
 
@@ -101,7 +102,7 @@ static void flush(descent *d) {
 
 /* Room for one more fraction, whose value belongs at `place`. */
 static pqiso_word *reserve(descent *d, uint64_t *place) {
-    if (d->pending == PENDING)
+    if (d->pending == CSSI_PENDING)
         flush(d);
     d->places[d->pending] = place;
     return POINT_AT(d->f, d->fractions, d->pending++);
@@ -179,11 +180,12 @@ static int descend_task(void *context, size_t group) {
         .last_height = forest->height - work->bottom,
         .out = work->out + first * entry_words,
         .stride = work->stride * entry_words,
-        .fractions = pqiso_alloc(2 * (PENDING + NODE_PAIRS * nodes) * f->words, sizeof(pqiso_word)),
+        .fractions =
+            pqiso_alloc(2 * (CSSI_PENDING + NODE_PAIRS * nodes) * f->words, sizeof(pqiso_word)),
     };
     if (!d.fractions)
         return PQISO_NO_MEMORY;
-    pqiso_word *node = POINT_AT(f, d.fractions, PENDING), *spare = node_at(f, node, 1);
+    pqiso_word *node = POINT_AT(f, d.fractions, CSSI_PENDING), *spare = node_at(f, node, 1);
     pqiso_cssi_route routes[PQISO_LANES];
     uint64_t digits[PQISO_LANES];
     for (unsigned lane = 0; lane < d.lanes; lane++)

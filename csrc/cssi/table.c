@@ -3,8 +3,7 @@
 #include "cssi/api.h"
 #include "cssi/hash.h"
 #include "support/threads.h"
-
-enum { TASK_SIZE = 8192, PREFETCH_AHEAD = 16 };
+#include "tuning.h"
 
 typedef struct {
     const pqiso_cssi_table *table;
@@ -16,11 +15,11 @@ typedef struct {
 } job;
 
 static size_t task_count(size_t count) {
-    return (count + TASK_SIZE - 1) / TASK_SIZE;
+    return (count + PRINTS_A_TASK - 1) / PRINTS_A_TASK;
 }
 
 static size_t task_end(const job *work, size_t task) {
-    return (task + 1) * TASK_SIZE < work->count ? (task + 1) * TASK_SIZE : work->count;
+    return (task + 1) * PRINTS_A_TASK < work->count ? (task + 1) * PRINTS_A_TASK : work->count;
 }
 
 /* The first cell to try for entry i. Each is a cache miss, so fetch a later one meanwhile. */
@@ -45,7 +44,7 @@ static int claim(uint64_t *cell, uint64_t entry) {
 static int insert_task(void *context, size_t task) {
     const job *work = context;
     const pqiso_cssi_table *table = work->table;
-    for (size_t i = task * TASK_SIZE, end = task_end(work, task); i < end; i++) {
+    for (size_t i = task * PRINTS_A_TASK, end = task_end(work, task); i < end; i++) {
         uint64_t entry = work->prints[i] << table->leaf_bits | (work->leaves[i] + 1);
         for (uint64_t slot = first_slot(work, i); !claim(table->cells + slot, entry);)
             slot = next_slot(table, slot);
@@ -56,7 +55,7 @@ static int insert_task(void *context, size_t task) {
 static int find_task(void *context, size_t task) {
     job *work = context;
     const pqiso_cssi_table *table = work->table;
-    for (size_t i = task * TASK_SIZE, end = task_end(work, task); i < end; i++) {
+    for (size_t i = task * PRINTS_A_TASK, end = task_end(work, task); i < end; i++) {
         uint64_t tag = work->prints[i] << table->leaf_bits;
         for (uint64_t at = first_slot(work, i); table->cells[at]; at = next_slot(table, at)) {
             uint64_t leaf = table->cells[at] ^ tag;

@@ -1,9 +1,9 @@
 #include "cssi/walk.h"
+#include "tuning.h"
 
 #include "support/threads.h"
 
 enum {
-    BATCHES_A_TASK = 4,
     FEW_TOPS = CSSI_BATCH / 4 /* then a batch over two forests has two walks from each, or more */
 };
 

@@ -3,8 +3,7 @@
 #define PQISO_CSSI_WALK_H
 
 #include "cssi/nodes.h"
-
-enum { CSSI_BATCH = 64 }; /* leaves that share one inversion */
+#include "tuning.h"
 
 /* Scratch for one thread, to be released with pqiso_free; NULL if memory runs out. */
 pqiso_word *pqiso_cssi_walk_scratch(const pqiso_cssi_forest *forest);

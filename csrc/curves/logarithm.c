@@ -5,8 +5,9 @@
  * power of each target h with the known digits removed. If all the radices are equal, every such
  * power of g is in one table instead. */
 #include "curves/jacobian.h"
+#include "tuning.h"
 
-enum { LARGEST_SCANNED_RADIX = 64, BATCH = 64, MOST_LEVELS = 64 };
+enum { MOST_LEVELS = 64 };
 
 typedef struct {
     uint64_t fingerprint;
@@ -88,18 +89,18 @@ static void times_power(const search *s, pqiso_word *h, const pqiso_word *g, uin
     }
 }
 
-/* Hashes the next BATCH terms of the sequence term, term * step, ..., and advances `term`. */
+/* Hashes the next LOG_BATCH terms of the sequence term, term * step, ..., and advances `term`. */
 static void next_fingerprints(const search *s, uint64_t *out, pqiso_word *term,
                               const pqiso_word *step) {
     const pqiso_field *f = s->f;
-    for (size_t i = 0; i < BATCH; i++) {
+    for (size_t i = 0; i < LOG_BATCH; i++) {
         fe_copy_many(f, member(s, s->batch, i), term, s->width);
         combine(s, term, term, step);
     }
     if (s->curve)
-        pqiso_jacobian_normalise_var(f, s->batch, BATCH, member(s, s->batch, BATCH));
+        pqiso_jacobian_normalise_var(f, s->batch, LOG_BATCH, member(s, s->batch, LOG_BATCH));
     pqiso_word plain[f->degree * f->limbs];
-    for (size_t i = 0; i < BATCH; i++) {
+    for (size_t i = 0; i < LOG_BATCH; i++) {
         uint64_t hash = 0;
         for (size_t part = 0; part < (s->curve ? 2 : 1); part++) {
             fe_export(f, plain, 0, FE_AT(f, member(s, s->batch, i), part));
@@ -114,10 +115,10 @@ static void next_fingerprints(const search *s, uint64_t *out, pqiso_word *term,
 
 /* Stores g^(stride * i) for i up to the stride, whose square is at least the radix. */
 static int build_table(search *s, const pqiso_word *g, uint32_t radix) {
-    uint32_t stride = BATCH;
+    uint32_t stride = LOG_BATCH;
     while ((uint64_t)stride * stride < radix)
-        stride += BATCH;
-    size_t slots = BATCH;
+        stride += LOG_BATCH;
+    size_t slots = LOG_BATCH;
     while (slots < 4 * (size_t)stride)
         slots *= 2;
     pqiso_free(s->table);
@@ -129,17 +130,17 @@ static int build_table(search *s, const pqiso_word *g, uint32_t radix) {
 
     FE_LOCALS(s->f, step, s->width);
     FE_LOCALS(s->f, term, s->width);
-    uint64_t prints[BATCH];
+    uint64_t prints[LOG_BATCH];
     fe_copy_many(s->f, step, g, s->width);
     raise_to(s, step, stride);
     set_identity(s, term);
     for (uint32_t giant = 0; giant <= radix / stride + 1 && !asked_to_stop(); giant++) {
-        if (giant % BATCH == 0)
+        if (giant % LOG_BATCH == 0)
             next_fingerprints(s, prints, term, step);
-        size_t at = prints[giant % BATCH] & s->slot_mask;
+        size_t at = prints[giant % LOG_BATCH] & s->slot_mask;
         while (s->table[at].giant_plus_one)
             at = (at + 1) & s->slot_mask;
-        s->table[at] = (slot){prints[giant % BATCH], giant + 1};
+        s->table[at] = (slot){prints[giant % LOG_BATCH], giant + 1};
     }
     return PQISO_OK;
 }
@@ -149,12 +150,12 @@ static int digit_by_table(const search *s, uint32_t *digit, const pqiso_word *g,
     const uint64_t radix = s->table_radix;
     FE_LOCALS(s->f, term, s->width);
     FE_LOCALS(s->f, trial, s->width);
-    uint64_t prints[BATCH];
+    uint64_t prints[LOG_BATCH];
     fe_copy_many(s->f, term, h, s->width);
     for (uint32_t baby = 0; baby < s->stride && !asked_to_stop(); baby++) {
-        if (baby % BATCH == 0)
+        if (baby % LOG_BATCH == 0)
             next_fingerprints(s, prints, term, g);
-        const uint64_t print = prints[baby % BATCH];
+        const uint64_t print = prints[baby % LOG_BATCH];
         for (size_t at = print & s->slot_mask; s->table[at].giant_plus_one;
              at = (at + 1) & s->slot_mask) {
             if (s->table[at].fingerprint != print)
@@ -260,7 +261,7 @@ int pqiso_curves_negated_logs_var(const pqiso_field *f, uint32_t *digits, const 
     size_t powers = radix_count;
     for (size_t i = 1; i < radix_count; i++)
         powers *= radices[i] == radices[0];
-    if (!(s.levels = new_elements(f, (depth * (1 + targets) + 2 * BATCH + powers) * s.width)))
+    if (!(s.levels = new_elements(f, (depth * (1 + targets) + 2 * LOG_BATCH + powers) * s.width)))
         return PQISO_NO_MEMORY;
     s.batch = level_at(&s, depth);
     if (curve_in) {
@@ -269,7 +270,7 @@ int pqiso_curves_negated_logs_var(const pqiso_field *f, uint32_t *digits, const 
     } else {
         read_elements(f, s.levels, elements, 1 + targets);
     }
-    s.powers = powers ? member(&s, s.batch, 2 * BATCH) : NULL;
+    s.powers = powers ? member(&s, s.batch, 2 * LOG_BATCH) : NULL;
     for (size_t i = 0; i < powers && !asked_to_stop(); i++) {
         pqiso_word *power = member(&s, s.powers, i);
         fe_copy_many(f, power, i ? member(&s, s.powers, i - 1) : s.levels, s.width);

@@ -1,9 +1,7 @@
 /* Points through a recorded chain: a point to a lane, and a run of points to a thread. */
 #include "curves/step.h"
 #include "support/threads.h"
-
-/* A task's points stay in the cache while it rebuilds each isogeny once for all of them. */
-enum { MOST_GROUPS_A_TASK = 64 };
+#include "tuning.h"
 
 typedef struct {
     const pqiso_field *f;
@@ -91,7 +89,7 @@ int pqiso_curves_push_var(const pqiso_field *f, uint8_t *out, const uint32_t *de
     if (!count || !threads)
         return count ? PQISO_BAD_ARGUMENT : PQISO_OK;
     for (size_t i = 0; i < steps; i++)
-        if (with_y && degrees[i] >= PQISO_STEP_TANGENT_DEGREE && f->bits > PQISO_MAX_LANE_BITS / 2)
+        if (with_y && degrees[i] >= LEAST_TANGENT_DEGREE && f->bits > PQISO_MAX_LANE_BITS / 2)
             f = f->scalar;
     if (!fe_lanes_pay(f, count))
         f = f->scalar;

@@ -1,4 +1,5 @@
 #include "curves/step.h"
+#include "tuning.h"
 
 #include "curves/tangent.h"
 
@@ -17,7 +18,7 @@ static int reserve(pqiso_step *step, size_t scratch_words) {
 }
 
 static int uses_tangents(const pqiso_step *step) {
-    return step->with_y && step->degree >= PQISO_STEP_TANGENT_DEGREE;
+    return step->with_y && step->degree >= LEAST_TANGENT_DEGREE;
 }
 
 static int construct_large(pqiso_step *step, pqiso_word *codomain, const pqiso_word *kernel,

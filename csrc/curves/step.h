@@ -11,11 +11,6 @@
 
 enum { FULL_X, FULL_Z, FULL_Y, FULL_ELEMENTS };
 
-/* From this degree on, y comes from square-root Velu over the tangent ring. Its elements are twice
- * as large, and formulas keep them on the stack, so lanes serve it only up to half their usual
- * size. */
-enum { PQISO_STEP_TANGENT_DEGREE = 500 };
-
 /* Zero it, set `f` and `with_y`, and construct any number of isogenies in turn. */
 typedef struct {
     const pqiso_field *f;

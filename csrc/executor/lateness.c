@@ -1,12 +1,10 @@
 #include "executor/lateness.h"
+#include "tuning.h"
 
 #include <stdatomic.h>
 #include <time.h>
 
-/* A rest lasts this many times the patience: four times as long after each late team, and half as
- * long after each that kept time. So one mishap costs little, and on a machine that stays busy a
- * team is tried once a second, for a few of the system's time slices. */
-enum { SHORTEST_REST = 1, LONGEST_REST = 1024, SECOND = 1000000 };
+enum { SECOND = 1000000 };
 
 static _Atomic int64_t rest, resting_until;
 

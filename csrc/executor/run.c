@@ -6,9 +6,7 @@
 #include "executor/secret_integers.h"
 #include "support/stop.h"
 #include "support/threads.h"
-
-/* A member asks whether it is late after this many instructions, and after each wait. */
-enum { INSTRUCTIONS_A_LOOK = 32 };
+#include "tuning.h"
 
 /* What a core publishes in place of its progress when it gives up. It ends every wait for it. */
 #define STOPPED UINT_MAX

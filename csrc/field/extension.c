@@ -1,12 +1,9 @@
 /* Fp2 in terms of Fp. Fp[i] uses this where a back end has no fused kernel. The fused kernels all
  * assume i^2 = -1, so Fp[t] with another t^2 always multiplies here. */
 #include "field/backend.h"
+#include "tuning.h"
 
 #define IM(f, a) FE_AT((f)->base, a, 1)
-
-/* Up to this size, a non-residue multiplies by at most four sums, which cost less than a product.
- */
-enum { LARGEST_SMALL_NON_RESIDUE = 8 };
 
 static void add(const pqiso_field *f, pqiso_word *out, const pqiso_word *a, const pqiso_word *b) {
     fe_add(f->base, out, a, b);

@@ -3,15 +3,12 @@
  * A row need not fit the limbs. They are transformed modulo R, less the multiple of p that
  * hadamard.h estimates, and then it does. */
 #include "field/hadamard.h"
+#include "tuning.h"
 
 #include "field/scalar.h"
 
 /* General assembly needs quotients that are not negative, so it adds this many times p first. */
 enum { LIFT = 32 };
-
-/* With fewer limbs, four elements go by ordinary sums, and have no assembly. At four limbs, the
- * estimates slowed a theta chain in dimension two by 8%. */
-enum { LEAST_SMALL_TRANSFORM_LIMBS = 8 };
 
 pqiso_word pqiso_top_reciprocal(const pqiso_field *f) {
     pqiso_word top = 0, reciprocal = 0;

@@ -1,10 +1,8 @@
 /* One-lane kernels of any size, from the strips of the assembly back ends. */
 #include "field/large.h"
+#include "tuning.h"
 
 #if PQISO_ASSEMBLY
-
-/* Below this many limbs, Karatsuba's additions cost more than the products that they save. */
-enum { KARATSUBA_LIMBS = 40 };
 
 static size_t strip_width(size_t left) {
     return left < WIDEST_LIMB_STRIP ? left : WIDEST_LIMB_STRIP;

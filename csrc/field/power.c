@@ -3,8 +3,7 @@
 #include "field/general/general.h"
 #include "field/legendre.h"
 #include "support/stop.h"
-
-enum { MAX_WINDOW = 5, TABLE_BYTES = 32768 };
+#include "tuning.h"
 
 static unsigned bit_at(const pqiso_word *x, size_t index) {
     return x[index / 64] >> (index % 64) & 1;
@@ -16,8 +15,8 @@ void pqiso_fe_pow(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
     size_t left = 64 * exponent_limbs;
     while (left && !bit_at(exponent, left - 1))
         left--;
-    unsigned window = left > 240 ? MAX_WINDOW : left > 80 ? 4 : left > 24 ? 3 : 1;
-    while (window > 1 && (f->words * sizeof *a << (window - 1)) > TABLE_BYTES)
+    unsigned window = left > 240 ? WIDEST_POWER_WINDOW : left > 80 ? 4 : left > 24 ? 3 : 1;
+    while (window > 1 && (f->words * sizeof *a << (window - 1)) > POWER_TABLE_BYTES)
         window--;
     FE_LOCALS(f, odd_powers, 1u << (window - 1));
     fe_copy(f, odd_powers, a);

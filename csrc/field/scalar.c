@@ -1,5 +1,6 @@
 /* Set-up and the slow-path operations of the one-lane back ends. */
 #include "field/scalar.h"
+#include "tuning.h"
 
 #include "field/hadamard.h"
 #include "field/striped/striped.h"

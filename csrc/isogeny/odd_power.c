@@ -1,6 +1,7 @@
 /* The powers (a^l Ba^8 : d^l Bd^8) of an Edwards codomain (thesis 5.1). Only the ratio matters, so
  * a digit -1 of l multiplies by (d : a). */
 #include "isogeny/odd_parts.h"
+#include "tuning.h"
 
 /* The number plus - minus, with one bit for each digit. */
 typedef struct {
@@ -17,9 +18,6 @@ static digits recode(uint32_t n, int power) {
 static unsigned bit_length(uint32_t n) {
     return n ? 32 - (unsigned)__builtin_clz(n) : 0;
 }
-
-/* A wider window seldom repays its table, even at the largest degrees. */
-enum { NARROWEST = 2, WIDEST = 4 };
 
 /* A width-w non-adjacent form, lowest digit first. */
 typedef struct {
@@ -53,8 +51,8 @@ static unsigned window_cost(uint32_t degree, unsigned window) {
 }
 
 static unsigned cheapest_window(uint32_t degree) {
-    unsigned best = NARROWEST;
-    for (unsigned window = best + 1; window <= WIDEST; window++)
+    unsigned best = NARROWEST_ODD_WINDOW;
+    for (unsigned window = best + 1; window <= WIDEST_ODD_WINDOW; window++)
         if (window_cost(degree, window) < window_cost(degree, best))
             best = window;
     return best;

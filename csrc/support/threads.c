@@ -1,4 +1,5 @@
 #include "support/threads.h"
+#include "tuning.h"
 
 #include <sched.h>
 
@@ -10,9 +11,6 @@
 
 #include "support/pool.h"
 #endif
-
-/* About ten microseconds: longer than any one curve operation that is worth waiting for. */
-enum { SPINS_BEFORE_YIELD = 500 };
 
 int pqiso_has_openmp(void) {
 #ifdef _OPENMP

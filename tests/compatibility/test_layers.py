@@ -140,4 +140,4 @@ def test_the_compiler_and_the_executor_name_no_curve_model():
 def test_the_executor_includes_nothing_from_above_it():
     paths = [*(Path(__file__).parents[2] / "csrc" / "executor").iterdir()]
     included = {name for path in paths for name in re.findall(r'#include "(\w+)', path.read_text())}
-    assert included == {"executor", "field", "packed", "support"}
+    assert included == {"executor", "field", "packed", "support", "tuning"}

@@ -6,7 +6,6 @@ import pytest
 from cssi_model import check_path
 
 from pqiso import Engine, cssi
-from pqiso._native import cssi as native
 from pqiso.cssi import _checkpoint
 
 
@@ -34,7 +33,7 @@ def interrupt(method, path):
 
 @pytest.fixture(autouse=True)
 def short_slices(monkeypatch):
-    monkeypatch.setattr(native, "_PRODUCTS_A_SLICE", 2**12)
+    monkeypatch.setattr("pqiso._util.tuning.PRODUCTS_A_SLICE", 2**12)
 
 
 @pytest.fixture

@@ -13,14 +13,16 @@ import pytest
 from planner_checker import all_vectors, barrier_cost, makespan, walk
 
 from pqiso import InvalidStrategy, planner
-from pqiso.planner import Strategy, _programme
+from pqiso.planner import Strategy
 
 MODEL = ("e", "mul_cost", "eval_cost", "cores", "extra_points")
 
 
 @pytest.fixture(params=["plain", "numpy"])
 def either_path(request, monkeypatch):
-    monkeypatch.setattr(_programme, "PLAIN_STEPS", math.inf if request.param == "plain" else -1)
+    monkeypatch.setattr(
+        "pqiso._util.tuning.PLAIN_PROGRAMME_STEPS", math.inf if request.param == "plain" else -1
+    )
 
 
 @functools.cache
@@ -79,7 +81,7 @@ def test_caps_and_varying_costs_against_brute_force(either_path, varying):
 @pytest.mark.parametrize("mul_cost", [27.8, lambda i: 20.1 + i % 3 / 7])
 def test_both_paths_break_ties_alike(monkeypatch, mul_cost):
     plain = planner.optimal(60, mul_cost, 17.3, 3)
-    monkeypatch.setattr(_programme, "PLAIN_STEPS", -1)
+    monkeypatch.setattr("pqiso._util.tuning.PLAIN_PROGRAMME_STEPS", -1)
     assert planner.optimal(60, mul_cost, 17.3, 3) == plain
 
 

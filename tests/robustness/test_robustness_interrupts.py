@@ -95,7 +95,7 @@ def test_ctrl_c_gets_through_one_long_native_call(monkeypatch):
     """The call stands for a chain at 4,096 bits. It returns only after the interrupt."""
     key, released, returned = sike.PrivateKey.generate("p434"), threading.Event(), []
     secret, ciphertext = key.public_key().encapsulate()
-    monkeypatch.setattr(waiting, "LONG_WORK", 0)
+    monkeypatch.setattr("pqiso._util.tuning.LONG_WORK", 0)
     assert key.decapsulate(ciphertext) == secret
 
     def long_call():

@@ -104,7 +104,7 @@ def test_a_long_walk_is_cut_into_calls(monkeypatch):
     E = Curve(Fp2(2**61 - 1), 6)
     start, digits = Product(E, E).walk([1, 2, 3, 4, 5, 6]), [*range(8)] * 5
     whole = start.walk(digits)
-    monkeypatch.setattr("pqiso._varieties.genus_two.walk._STEPS_A_CALL", 7)
+    monkeypatch.setattr("pqiso._util.tuning.RICHELOT_STEPS_A_CALL", 7)
     assert pickle.loads(pickle.dumps(start)).walk(digits) == whole
 
 

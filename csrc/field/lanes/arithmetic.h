@@ -11,6 +11,7 @@
 #define PQISO_FIELD_LANES_ARITHMETIC_H
 
 #include "field/lanes/vector.h"
+#include "tuning.h"
 
 enum { LANE_HEADROOM = 6, LANE_LARGEST_MULTIPLE = 6 };
 

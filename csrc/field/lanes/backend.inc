@@ -16,9 +16,6 @@ static const lane_kernels *kernels_for(size_t digits) {
 #endif
 }
 
-/* Below this size, a square that is reduced afterwards takes longer than an interleaved product. */
-enum { LEAST_SQUARED_DIGITS = 6 };
-
 /* A large product notices that its operands are the same. */
 static void sqr_by_mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
     f->mul(f, out, a, a);

@@ -1,5 +1,6 @@
 /* The lane back end on quads. Each operation runs on the even lanes and on the odd ones. */
 #include "support/cpu.h"
+#include "tuning.h"
 
 #if PQISO_QUADS
 #include "field/quads/quads.h"
@@ -283,7 +284,7 @@ static unsigned lanes_cost(const pqiso_field *f) {
     const size_t n = f->digits, reduced = n - f->zero_digits, limbs = f->limbs;
     const size_t carries = reduced == 1 ? 54 : f->zero_digits ? 82 : 92;
     size_t lanes = 13 * n * (n + reduced) + carries * n + 220;
-    if (n * (n + reduced) > 500) /* the kernels outgrow the cache of decoded instructions */
+    if (n * (n + reduced) > MOST_CACHED_QUAD_PRODUCTS)
         lanes += lanes / 3;
     const size_t word = 12 * limbs * (2 * limbs - f->scalar->zero_digits) + 20 * limbs + 40;
     return (unsigned)(2 * lanes * 100 * 100 / (word * pqiso_cpu_quad_speed(0)));

@@ -5,9 +5,6 @@
 
 #include "field/scalar.h"
 
-/* Up to 1,024 bits, the conversions and carries cost more than the lanes gain. */
-enum { STRIPED_LEAST_LIMBS = 17 };
-
 /* Eight digits of 52 bits. */
 enum { STRIPE_BITS = 416, STRIPE_BYTES = STRIPE_BITS / 8 };
 

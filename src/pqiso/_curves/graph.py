@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any, NoReturn, SupportsIndex
 
 from .._fields import FieldElement, Fp2, cubic_roots, extension, multiply_add, quadratic_roots
+from .._util import tuning
 from .._util.coerce import as_int, describe
 from .._util.errors import InvalidParameters
 from .._util.primes import is_prime, jacobi
@@ -19,7 +20,6 @@ from .maps.prime_degree.modular import modular_polynomial
 
 MAX_PRIME = 1 << 17
 MAX_DEGREE = 47
-_ROWS_AT_ONCE = 128
 
 Pair = tuple[int, int]
 
@@ -86,8 +86,10 @@ def _edges(field: Fp2, vertices: list[Pair], ell: int) -> Iterator[tuple[Pair, P
     # Floats are exact here: each sum is below 2 (ell + 2) p^2 < 2^53.
     left = coefficients.reshape(-1, len(vertices)).T.astype(np.float64)
     right = np.concatenate([real, d * imaginary % p]).astype(np.float64)
-    for first in range(0, len(vertices), _ROWS_AT_ONCE):
-        quotients = left[first : first + _ROWS_AT_ONCE] @ right / p  # the real part of Phi, over p
+    for first in range(0, len(vertices), tuning.GRAPH_ROWS_AT_ONCE):
+        quotients = (
+            left[first : first + tuning.GRAPH_ROWS_AT_ONCE] @ right / p
+        )  # the real part of Phi, over p
         for source, matches in enumerate(quotients == np.rint(quotients), first):
             polynomial = [field(a, b) for a, b in coefficients[:, ::-1, source].T.tolist()]
             for target in np.flatnonzero(matches).tolist():

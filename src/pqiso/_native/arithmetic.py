@@ -8,11 +8,12 @@ from functools import lru_cache
 from math import isqrt
 from typing import Any, TypeVar
 
+from .._util import tuning
 from .core import Pointer, check, ffi, lib, owned, to_words
 from .field import Modulus, native_field, scalar_backend
 from .lane_choice import choose
 from .program import PACKED_HEADROOM
-from .waiting import SHORT_SECONDS, with_stop_flag
+from .waiting import with_stop_flag
 
 T = TypeVar("T")
 
@@ -73,7 +74,7 @@ class Arithmetic:
 
     def run(self, products: float, function: Callable[..., T], *arguments: Any) -> T:
         """A native call of about so many field products, which Ctrl-C can stop if it is long."""
-        if products * self.product_seconds < SHORT_SECONDS:
+        if products * self.product_seconds < tuning.SHORT_SECONDS:
             return function(*arguments)
         return with_stop_flag(lambda: function(*arguments))
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from .._util import tuning
 from .._util.batch import reporter
 from .core import Pointer, ffi, lib
-from .waiting import SHORT_SECONDS, on_thread
+from .waiting import on_thread
 
 Report = Callable[[int, int], object]
 
@@ -16,7 +17,7 @@ def watched(
 
     `progress` receives (done, total), or is the label of a bar on a terminal.
     """
-    if seconds < SHORT_SECONDS:
+    if seconds < tuning.SHORT_SECONDS:
         return call(ffi.NULL)
     watch = ffi.new("pqiso_csidh_watch *")
     given, label = (None, progress) if isinstance(progress, str) else (progress, "")

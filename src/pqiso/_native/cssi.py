@@ -13,16 +13,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from .._util import tuning
 from .core import Pointer, check, ffi, lib, owned, to_words
 from .field import NativeField, native_field
 from .lane_choice import for_many
 
 Words = NDArray[np.uint64]
-
-_PRODUCTS_A_SLICE = 2**21  # on each thread, in a field of two limbs
-_CELLS_A_SLICE = 2**21
-_PRODUCTS_A_SEARCHED_LEAF = 40
-_PRODUCTS_A_THREAD = 2**15  # less work than this does not repay waking a thread
 
 
 def _pointer(array: Words) -> Pointer:
@@ -35,8 +31,8 @@ def _plain(values: Sequence[int], limbs: int) -> Words:
 
 def _cleared(cells: Words) -> Words:
     """Zero a table a slice at a time: the first touch of a large one takes seconds."""
-    for low in range(0, len(cells), _CELLS_A_SLICE):
-        cells[low : low + _CELLS_A_SLICE] = 0
+    for low in range(0, len(cells), tuning.CELLS_A_SLICE):
+        cells[low : low + tuning.CELLS_A_SLICE] = 0
     return cells
 
 
@@ -102,12 +98,17 @@ class Forest:
 
     @property
     def steps_a_call(self) -> int:
-        return self.threads * math.ceil(_PRODUCTS_A_SLICE / self.products_a_step)
+        return self.threads * math.ceil(tuning.PRODUCTS_A_SLICE / self.products_a_step)
 
     def subtrees_a_call(self, height: int) -> int:
         """How many subtrees of this height make a slice of depth-first search."""
-        cost = _PRODUCTS_A_SEARCHED_LEAF * self._weight * int(self.ell**height) * self.field.lanes
-        return self.threads * self.field.lanes * math.ceil(_PRODUCTS_A_SLICE / cost)
+        cost = (
+            tuning.PRODUCTS_A_SEARCHED_LEAF
+            * self._weight
+            * int(self.ell**height)
+            * self.field.lanes
+        )
+        return self.threads * self.field.lanes * math.ceil(tuning.PRODUCTS_A_SLICE / cost)
 
     def prints(self, leaves: Words) -> Words:
         """The prints of any leaves, each by an isogeny of its own."""
@@ -183,7 +184,7 @@ class CollisionSearch:
     ) -> None:
         self._forests = forests  # C keeps pointers into them
         cost = forests[0].products_a_step if forests else 1
-        threads = max(1, min(threads, int(trails / theta * cost / _PRODUCTS_A_THREAD)))
+        threads = max(1, min(threads, int(trails / theta * cost / tuning.PRODUCTS_A_THREAD)))
         near, far = (forest.pointer for forest in forests) if forests else (ffi.NULL, ffi.NULL)
         threshold = min(int(theta * 2**64), 2**64 - 1)
         self._cells = np.empty(cells, np.uint64)
@@ -200,7 +201,7 @@ class CollisionSearch:
         ]
         search = lib.pqiso_cssi_search_new(ffi.new("pqiso_cssi_settings *", fields))
         self._search = owned(search, lib.pqiso_cssi_search_free)
-        self._steps = math.ceil(_PRODUCTS_A_SLICE / cost)
+        self._steps = math.ceil(tuning.PRODUCTS_A_SLICE / cost)
         self._counts, self._found = ffi.new("pqiso_cssi_counts *"), ffi.new("size_t *")
         self._pairs = np.empty((threads * lib.PQISO_CSSI_PAIRS_A_THREAD, 2), np.uint64)
 

@@ -5,15 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from .._util import tuning
 from .backends import backend_named
 from .field import native_field
-
-# Spread over the lanes, one item reaches this share of a batch's speed. The keys are the back end's
-# width. Formulas on one curve leave more lanes idle than theta chains and CSIDH do, which matters
-# where lanes gain little. These were measured on SIKE, (2,2)-chains and CTIDH.
-_SPREAD_SHARES = {8: {"curve": 0.5, "wide": 0.5}, 4: {"curve": 0.72, "wide": 0.8}}
-# Below this size, one item on four lanes spends half of its time waiting or moving digits.
-_LEAST_BUSY_BITS = 200
 
 Work = Literal["curve", "wide"]
 
@@ -41,8 +35,8 @@ def choose(backend: str, p: int, count: int, spreading: Work | None) -> Choice:
     cost = lanes_cost(backend, p)
     times = {Choice(about.scalar, False): float(count)}
     if spreading:
-        share = _SPREAD_SHARES[about.width][spreading]
-        if about.width < about.lanes and p.bit_length() < _LEAST_BUSY_BITS:
+        share = tuning.SPREAD_SHARES[about.width][spreading]
+        if about.width < about.lanes and p.bit_length() < tuning.LEAST_BUSY_BITS:
             share /= 2
         times[Choice(backend, True)] = count * cost / (about.lanes * share)
     times[Choice(backend, False)] = -(-count // about.lanes) * cost

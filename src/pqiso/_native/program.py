@@ -6,18 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
+from .._util import tuning
 from .core import Pointer, Secret, check, ffi, lib, owned, to_words
 from .field import NativeField
-from .waiting import LONG_WORK, interruptibly
+from .waiting import interruptibly
 
 PACKED_HEADROOM: int = lib.PQISO_PACKED_HEADROOM
 MAX_OPERANDS: int = lib.PQISO_MAX_OPERANDS
 MAX_REPEAT = 1 << 16
 
-# What a step counts for, beside a typical instruction of about ten products.
-_STEP_WORK = {lib.PQISO_STEP_MUL: 0.1, lib.PQISO_STEP_SQR: 0.07, lib.PQISO_STEP_INV: 4.5}
-_STEP_WORK |= {lib.PQISO_STEP_SQRT: 50, lib.PQISO_STEP_RESIDUE_SQRT: 50, lib.PQISO_STEP_ROOT: 200}
-_SUM_WORK = 0.01
+_STEP_WORK = {getattr(lib, f"PQISO_STEP_{name}"): work for name, work in tuning.STEP_WORK.items()}
 
 _Shapes = Sequence[tuple[int, int]]  # the size and bound of each bundle: inputs, then outputs
 
@@ -93,7 +91,7 @@ class Code(NamedTuple):
         """Its number of instructions, where a call of a routine of its own counts by its length."""
         words = memoryview(self.instructions).cast("I")
         lengths = {
-            number: sum(_STEP_WORK.get(step[0], _SUM_WORK) for step in steps)
+            number: sum(_STEP_WORK.get(step[0], tuning.SUM_WORK) for step in steps)
             for number, (_, _, steps, *_) in enumerate(self.routines, lib.PQISO_FIRST_OWN_ROUTINE)
         }
         calls = zip(words[2::5], words[3::5], strict=True) if lengths else ()
@@ -110,10 +108,6 @@ def _numbers(k: Scalar) -> list[int]:
         for coefficient, (_, size) in zip(k.coefficients, k.parts, strict=False)
     ]
     return [k.modulus, *_padded(scaled), k.addend]
-
-
-# A long call runs on a new thread, whose team the system may take some time slices to spread out.
-_LONG_PATIENCE = 12
 
 
 class Program:
@@ -133,7 +127,7 @@ class Program:
         spec = {
             "field": field.pointer,
             "packed": code.packed,
-            "patience": patience * (_LONG_PATIENCE if self.work >= LONG_WORK else 1),
+            "patience": patience * (tuning.LONG_PATIENCE if self.work >= tuning.LONG_WORK else 1),
             "instructions": instructions,
             "length": len(instructions),
             "operands": operands,

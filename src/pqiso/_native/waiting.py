@@ -7,16 +7,12 @@ waits, while a helper thread makes the call without the interpreter's lock.
 from collections.abc import Callable
 from typing import TypeVar
 
+from .._util import tuning
 from .._util.batch import ticker
 from .core import ffi, lib
 
 T = TypeVar("T")
 
-# In products times squared limbs. Below it a call takes at most about half a second in portable C.
-# A helper thread has to start an OpenMP team of its own, which costs a shorter call all its gain.
-LONG_WORK = 50_000_000
-# A call that is expected to end sooner than this simply runs.
-SHORT_SECONDS = 0.3
 _POLL_SECONDS = 0.05
 
 
@@ -78,7 +74,7 @@ def with_stop_flag(call: Callable[[], T]) -> T:
 
 def interruptibly(work: int, function: Callable[..., int], *arguments: object, keep: object) -> int:
     """The status of a native call. `keep` is whatever else owns memory that the call uses."""
-    if work < LONG_WORK:
+    if work < tuning.LONG_WORK:
         return function(*arguments)
 
     def call(_kept: object = keep) -> int:

@@ -6,6 +6,7 @@ from itertools import count
 from time import perf_counter
 from typing import Any, TypeVar
 
+from . import tuning
 from .bar import PATIENCE_SECONDS, LateBar, stderr_is_terminal
 from .errors import InvalidParameters, PqisoError
 
@@ -16,9 +17,6 @@ T = TypeVar("T")
 Progress = bool | Callable[[int, int], object] | None
 
 MAX_COUNT = 100_000_000
-
-_CHUNK_SECONDS = 0.1
-_MAX_CHUNK = 4096
 
 
 @contextmanager
@@ -59,7 +57,7 @@ def run_chunked(
             stop = min(total, done + size)
             began = perf_counter()
             results.extend(work(done, stop))
-            if perf_counter() - began < _CHUNK_SECONDS / 2 and size < _MAX_CHUNK:
+            if perf_counter() - began < tuning.CHUNK_SECONDS / 2 and size < tuning.LARGEST_CHUNK:
                 size *= 2
             done = stop
             report(done, total)

@@ -13,16 +13,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from .._util import tuning
 from .._util.primes import valuation
 from . import _forms as forms
 from ._errors import UnsuitablePrime
 from ._forms import Form
 from ._norm_equation import Kernel, solve
 
-_MOST_STEPS = 64  # as many square roots cost less than one chain
 _MOST_DETOUR = 16
 _MOST_SPLITS = 2000
-_FAILURES_WORTH_A_CHAIN = 12
 
 
 class Route(NamedTuple):
@@ -53,7 +52,11 @@ def short_route(form: Form, p: int) -> Route | None:
     """A route with at most one chain, if a search that costs less than a chain finds one."""
     (a, b, _), n = form, chain_length(p)
     if a & (a - 1) == 0:  # the neighbours of such a class are like it, and most have no solution
-        return Route((a.bit_length() - 1) * int(2 - b % 4), ()) if a <= 1 << _MOST_STEPS else None
+        return (
+            Route((a.bit_length() - 1) * int(2 - b % 4), ())
+            if a <= 1 << tuning.MOST_RADICAL_STEPS
+            else None
+        )
     # On average, a solution takes n / 5 attempts and f n / 3 values of k.
     effort, most = 3 * n // 2 + 200, 2 * n * ((p + 1) >> n + 3)
     for steps, rest in _neighbours(form, p):
@@ -84,7 +87,7 @@ def _find_route(form: Form, p: int, attempt: int) -> Route:
         if second := short_route(rest, p):
             return taken.then(first).then(second)
         failures += 1
-        if failures % _FAILURES_WORTH_A_CHAIN == 0:
+        if failures % tuning.FAILURES_WORTH_A_CHAIN == 0:
             form, taken = rest, taken.then(first)
     raise UnsuitablePrime("p is too small: the norm equation has too few solutions")
 

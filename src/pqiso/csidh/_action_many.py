@@ -6,6 +6,7 @@ from typing import Any
 
 from .._native import csidh as native
 from .._native.engine import Engine, resolve
+from .._util import tuning
 from .._util.batch import Progress, checked_items, run_chunked
 from .._util.coerce import as_int
 from .._util.errors import InvalidKey, InvalidParameters
@@ -13,8 +14,6 @@ from ..params._csidh import Parameters
 from ..params._csidh import resolve as resolve_parameters
 from ._action import checked_curve, from_wire, unbounded_exponents
 from ._strategy import group_action
-
-_STEPS_A_CALL = 16  # of each degree, so that Ctrl-C soon gets through
 
 
 def _on_lanes(
@@ -64,7 +63,13 @@ def action_many(
 
     def work(start: int, stop: int) -> list[int]:
         while busy := [i for i in range(start, stop) if any(left[i])]:
-            steps = [[max(-_STEPS_A_CALL, min(e, _STEPS_A_CALL)) for e in left[i]] for i in busy]
+            steps = [
+                [
+                    max(-tuning.CSIDH_STEPS_A_CALL, min(e, tuning.CSIDH_STEPS_A_CALL))
+                    for e in left[i]
+                ]
+                for i in busy
+            ]
             starts = [curves[i] for i in busy]
             reached: Iterable[int]
             # A step in constant time costs about two in variable time.

@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any
 from .._native.engine import Engine, resolve
 from .._native.field import native_field
 from .._native.lane_choice import choose
+from .._util import tuning
 from .._util.batch import Progress, reporter
 from .._util.coerce import shown
 from .._util.errors import InvalidParameters
@@ -36,7 +37,6 @@ Batches = list[tuple[int, int, int]]  # for each, its first prime's position, it
 
 _LARGEST_BATCH = 32
 _COUNTING_PRIME = 2**61 - 1  # the counts of operations do not depend on the prime
-_PRICE_BISECTIONS = 16
 _MOST_CANDIDATES = 40  # the numbers of rounds grow by an eighth, up to twice the largest bound
 
 
@@ -160,7 +160,7 @@ def _candidates(costs: _ActionCosts, bits: Array, wanted: float) -> Iterator[Bat
             + costs.round * owing[:, :, rounds:].sum(axis=2)[:, None, :]
         )
         low, high, found = 0.0, 40.0, None  # the price of a bit is a power of 2
-        for _ in range(_PRICE_BISECTIONS):
+        for _ in range(tuning.PRICE_BISECTIONS):
             middle = (low + high) / 2
             batches = _cheapest(table - 2**middle * bits[:, : most + 1])
             if sum(bits[size, bound] for _, size, bound in batches) >= wanted:

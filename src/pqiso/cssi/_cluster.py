@@ -14,6 +14,7 @@ from time import monotonic, sleep
 from typing import Any
 
 from .._native.engine import Engine
+from .._util import tuning
 from .._util.errors import InvalidParameters, PqisoError
 from ._checkpoint import Checkpoint
 from ._instance import Instance
@@ -24,7 +25,6 @@ from ._vow import Searcher
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 120
-TASK_SECONDS = 0.5  # long beside the scheduler's delay, short beside a lost worker's cost
 MAX_RETRIES = 25  # of one task; by default, Dask gives a task up after four deaths
 _POLL_SECONDS = 0.02
 _FETCH_SECONDS = 5
@@ -204,7 +204,7 @@ class _Dispatcher:
                 return
             self._early[first] = outcome.tally
             pace = max(outcome.seconds, 1e-6) / outcome.tally.versions
-            self._task_size = max(1, int(TASK_SECONDS / pace))
+            self._task_size = max(1, int(tuning.CLUSTER_TASK_SECONDS / pace))
         while tally := self._early.pop(checkpoint.position, None):
             checkpoint.advance(tally.versions, tally)
 

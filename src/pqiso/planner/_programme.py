@@ -17,12 +17,12 @@ from math import inf
 from operator import add
 from typing import Any
 
+from .._util import tuning
 from .._util.errors import InvalidStrategy
 from ._costs import Costs
 from ._short_head import HeadedProgramme, head_of, steps_for
 from ._tree import Vector, grow
 
-PLAIN_STEPS = 1_500_000
 MAX_STEPS = 4_000_000_000
 MAX_CELLS = 20_000_000
 
@@ -69,7 +69,7 @@ class Programme:
                 f"steps and {cells:.1e} table cells; the limits are {MAX_STEPS:.0e} and "
                 f"{MAX_CELLS:.0e}"
             )
-        self._plain = steps <= PLAIN_STEPS and not costs.by_curve
+        self._plain = steps <= tuning.PLAIN_PROGRAMME_STEPS and not costs.by_curve
         self._leaf_rounds = [costs.rounds(state) for state in range(self._states)]
         self._as_first: Any
         self._as_second: Any

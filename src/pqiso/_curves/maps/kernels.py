@@ -8,6 +8,7 @@ from math import gcd
 from typing import NamedTuple, cast
 
 from ..._fields import NoSolution, coefficients_of, factor_fully, ring_over, roots, smooth_part
+from ..._util import tuning
 from ..._util.coerce import describe
 from ..._util.primes import valuation
 from ..group.counting import count_points, is_supersingular, order_if_countable
@@ -20,9 +21,6 @@ from .cyclic import Cyclic
 from .frobenius import Frobenius
 from .isomorphism import Isomorphism
 from .stage import PointwiseStage, Stage, degree_of, dual_of, nonzero_degree, push_all, x_maps_of
-
-# On a curve that only PARI could count, we take roots of polynomials of up to this degree instead.
-_LARGEST_SOLVED_DEGREE = 4096
 
 
 class SylowAction(NamedTuple):
@@ -132,7 +130,10 @@ def _has_small_steps(stages: Sequence[Stage]) -> bool:
     for stage in stages:
         primes, rest = smooth_part(stage.degree)
         largest = max([rest, *(ell for ell, _ in primes)])
-        if largest ** (2 if isinstance(stage, PointwiseStage) else 1) > _LARGEST_SOLVED_DEGREE:
+        if (
+            largest ** (2 if isinstance(stage, PointwiseStage) else 1)
+            > tuning.LARGEST_SOLVED_DEGREE
+        ):
             return False
     return True
 

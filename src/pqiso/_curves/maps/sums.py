@@ -19,6 +19,7 @@ from ..._fields import (
     smooth_part,
     sort_key,
 )
+from ..._util import tuning
 from ..._util.errors import InvalidParameters
 from ..group.counting import annihilator, count_points
 from ..group.equation import Equation, HasEquation, equation
@@ -50,8 +51,6 @@ from .x_maps import x_map_of_sum
 # An integer times a composition. No stages at all make the identity.
 Term = tuple[int, tuple[Stage, ...]]
 
-# A composition of sums is multiplied out while it has at most so many terms.
-_MOST_TERMS = 16
 _TRACE_SAMPLES = 24
 # Traces also use the points over extensions, up to this degree and this many bits.
 _TRACE_DEGREE, _TRACE_BITS = 24, 4096
@@ -63,7 +62,9 @@ def terms_of(stages: Sequence[Stage]) -> list[Term]:
     terms: list[Term] = [(1, ())]
     for part in stages:
         spreads = isinstance(part, Sum) and min(len(terms), len(part.terms)) <= 1
-        if isinstance(part, Sum) and (spreads or len(terms) * len(part.terms) <= _MOST_TERMS):
+        if isinstance(part, Sum) and (
+            spreads or len(terms) * len(part.terms) <= tuning.MOST_MULTIPLIED_TERMS
+        ):
             terms = [(k * m, first + then) for k, first in terms for m, then in part.terms]
         else:
             terms = [(k, (*first, part)) for k, first in terms]

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
+from ..._util.tuning import CORE
+
 LARGEST = 16  # limbs of an unrolled kernel
 WIDEST_STRIP = 8  # as in csrc/field/large.h
 WIDTHS = range(1, WIDEST_STRIP + 1)
 LARGEST_TRANSFORM = 16
-_LEAST_SMALL_TRANSFORM_LIMBS = 8  # as in csrc/field/hadamard.c
+_LEAST_SMALL_TRANSFORM_LIMBS = CORE["LEAST_SMALL_TRANSFORM_LIMBS"]
 LINEAR = ("add", "sub", "add_loose", "sub_loose")
 
 

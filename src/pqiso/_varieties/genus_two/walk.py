@@ -15,13 +15,13 @@ from ..._fields import (
     sqrt_or_none,
 )
 from ..._native.program import Program
+from ..._util import tuning
 from ..._util.coerce import as_integers, describe
 from ..._util.errors import InvalidParameters
 from ...formulas._theta.any_dimension import hadamard, terms, times
 from ...formulas._theta.steps import radical_step
 
 MAX_STEPS = 1 << 20
-_STEPS_A_CALL = 1024
 
 Null = tuple[FieldElement, ...]
 
@@ -68,8 +68,8 @@ def walk(null: Null, digits: Sequence[int]) -> Null:
     layout = Layout.for_call(inside.engine, int(inside.p), None)._replace(cores=1)
     null = hadamard(times((inside.one, *turns[digits[0]]), hadamard(null)))
     following = (*digits[1:], 0)
-    for start in range(0, len(following), _STEPS_A_CALL):
-        part = following[start : start + _STEPS_A_CALL]
+    for start in range(0, len(following), tuning.RICHELOT_STEPS_A_CALL):
+        part = following[start : start + tuning.RICHELOT_STEPS_A_CALL]
         inputs = inside.encode(null) + b"".join([encoded[digit] for digit in part])
         data, failed = _program(inside, len(part), layout).run(inputs)
         if any(data) and not any(failed):

@@ -13,6 +13,7 @@ from typing import Any
 
 from ..._fields import FieldElement, NoSolution, context, roots
 from ..._native.deuring import neighbours
+from ..._util import tuning
 from .._quaternions import classes
 from .._quaternions.elements import table_of
 from .._quaternions.ideals import LeftIdeal, span_of
@@ -21,7 +22,6 @@ from .start import Start
 
 MAX_BITS = 48
 _MOST_NODES = 1 << 25  # in one level, which is some sixteen times what the largest prime needs
-_CHUNK = 1 << 15
 
 Key = tuple[int, int]
 
@@ -66,8 +66,8 @@ class _Search:
             return self._append(self._first, np.zeros(len(self._first), np.uint32))
         (older, _), (nodes, parents) = self.levels[-2:]
         chunks = []
-        for at in range(0, len(nodes), _CHUNK):
-            part = slice(at, at + _CHUNK)
+        for at in range(0, len(nodes), tuning.PATH_NODES_AT_ONCE):
+            part = slice(at, at + tuning.PATH_NODES_AT_ONCE)
             chunks.append(neighbours(self._field, nodes[part], older[parents[part]]))
             tick(len(chunks[-1]))
         self._append(np.concatenate(chunks), np.arange(2 * len(nodes), dtype=np.uint32) // 2)

@@ -26,6 +26,7 @@ from ..._curves import (
     stages_of,
 )
 from ..._fields import FieldElement
+from ..._util import tuning
 from ..._util.batch import Progress, reporter
 from .._quaternions.elements import Quaternion
 from .._quaternions.ideals import LeftIdeal
@@ -37,8 +38,6 @@ from .matrices import Basis
 from .sides import Side
 from .start import Start
 
-# Velu's formulas are preferred to a chain in dimension two up to this time, in microseconds.
-_CHAIN_TIME = 2000
 _MOST_CHAINS = 64  # one chain in three has a degree that is coprime to the cofactor
 
 
@@ -189,7 +188,9 @@ def translate(
 
     If it takes a chain, that also gives the images of E0[2^k].
     """
-    by_chain = chains.allows(start) and smooth.obvious(start, ideal, 1)[0] > _CHAIN_TIME
+    by_chain = (
+        chains.allows(start) and smooth.obvious(start, ideal, 1)[0] > tuning.LONGEST_VELU_TIME
+    )
     if by_chain and (chain := chains.find(start, ideal, rng)):
         x, k = chain.element, max(k, 2)
         images = chain.images(start.basis(1 << k))

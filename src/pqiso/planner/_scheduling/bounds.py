@@ -3,18 +3,16 @@
 from itertools import accumulate, pairwise
 from math import inf
 
+from ..._util import tuning
 from .._costs import Costs
 from .._programme import programme, table_size
 from .._tree import Vector
 from .list_scheduling import Machine
 
-AFFORDABLE_STEPS = 200_000_000
-MOST_WEIGHED_LEAVES = 500  # `_tradeoff` takes about two seconds there
-
 
 def affordable(costs: Costs) -> bool:
     """Whether the exact programme for these costs takes under a second or so."""
-    return table_size(costs, min(costs.cores, costs.leaves))[1] <= AFFORDABLE_STEPS
+    return table_size(costs, min(costs.cores, costs.leaves))[1] <= tuning.AFFORDABLE_STEPS
 
 
 def on_cheapest_curves(costs: Costs) -> Costs:
@@ -94,7 +92,7 @@ def best_bound(machine: Machine) -> float:
     """The quick bound, or the one that weighs work against waiting where that is higher."""
     bound, costs = lower_bound(machine, least_work(machine)[0]), machine.costs
     plain = costs.cores > 1 and machine.generators == 1 and not machine.ladders
-    if not (plain and 2 < costs.leaves <= MOST_WEIGHED_LEAVES):
+    if not (plain and 2 < costs.leaves <= tuning.MOST_WEIGHED_LEAVES):
         return bound
     from .tradeoff import after_first_isogeny
 

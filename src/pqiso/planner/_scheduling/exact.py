@@ -15,14 +15,12 @@ from itertools import accumulate, combinations, pairwise
 from math import gcd, inf
 from typing import NamedTuple
 
+from ..._util import tuning
 from .._costs import Costs
 from .._operations import EXTRA_ROW, Placement
 from .list_scheduling import Machine
 
 MOST_LEAVES, MOST_EXTRA_POINTS = 14, 3
-VISITS_PER_EFFORT = 3_600_000  # divided by the cores, since more of them make each visit slower
-TAIL_SHARE = 0.6  # of the budget, for the shorter chains that give bounds
-FIRST_WIDTH, WIDENING = 8, 5
 MOST_STATES = 4_000_000  # in one pass, which keeps the search within about 4 GB at any effort
 _NO_MUL, _NO_EVAL = 1, 2
 # A move that a point could have made on an idle core is put to sleep, since making it later gains
@@ -241,10 +239,10 @@ class _Tail:
 
     def solve(self, limit: int, budget: float) -> tuple[History, int]:
         """The best schedule found that ends by `limit`, and a lower bound on every schedule."""
-        best, bound, width = None, 0, FIRST_WIDTH
+        best, bound, width = None, 0, tuning.FIRST_BEAM_WIDTH
         while bound <= limit and self.visited < budget and not self.is_full:
             limit, found, dropped = self.sweep(limit, width, budget)
-            best, width = found or best, width * WIDENING
+            best, width = found or best, width * tuning.BEAM_WIDENING
             bound = max(bound, int(min(dropped, limit + 1)))
         return best, bound
 
@@ -306,17 +304,19 @@ def _without_waste(order: list[Placement], ends: list[float], e: int) -> list[Pl
 def improve(costs: Costs, known: float, effort: float) -> tuple[list[Placement], float]:
     """A schedule that ends before `known`, or none, and a lower bound on every schedule."""
     whole, unit = _in_whole_units(costs)
-    e, budget = costs.leaves, effort * VISITS_PER_EFFORT / min(costs.cores, 6)
+    e, budget = costs.leaves, effort * tuning.VISITS_PER_EFFORT / min(costs.cores, 6)
     opening = sum(costs.mul[1:]) + costs.construct[0]
     # An improvement must be more than the rounding of the costs.
     limit = round((known - opening) / unit * (1 - 1e-10)) - 1
     tails = [0] * e
     tails[-1] = int(whole.eval[-1]) * bool(costs.extra_points)
-    spare = TAIL_SHARE * budget
+    spare = tuning.TAIL_SHARE * budget
     for start in range(e - 2, 0, -1):
         tails[start] = tails[start + 1] + int(whole.eval[start] + whole.construct[start + 1])
         tail = _Tail(whole, start, tails)
         tails[start] = max(tails[start], tail.solve(limit, spare * 0.7)[1])
         spare -= tail.visited
-    history, bound = _Tail(whole, 0, tails).solve(limit, (1 - TAIL_SHARE) * budget + max(spare, 0))
+    history, bound = _Tail(whole, 0, tails).solve(
+        limit, (1 - tuning.TAIL_SHARE) * budget + max(spare, 0)
+    )
     return _placements(whole, history) if history else [], opening + bound * unit

@@ -7,6 +7,7 @@ from itertools import accumulate
 from math import gcd, inf
 from typing import NamedTuple
 
+from ..._util import tuning
 from .._costs import Costs
 from .._operations import (
     EXTRA_ROW,
@@ -19,9 +20,6 @@ from .._operations import (
 )
 from .births import parents_of
 
-# A free core prefers a point that it holds to one whose path is longer by up to this many
-# synchronisation costs. Moving a point costs a real core a cache miss, even after the delay.
-STICKINESS = 4
 _GIVEN = 0  # the task that stands for the inputs, which every core holds from the start
 
 
@@ -163,7 +161,7 @@ class Timetable:
     def _run(self) -> None:
         durations, sources, isogenies = self._durations, self._sources, self._isogenies
         count, sync, others = len(durations), self._machine.sync, self._others
-        slack, teams, team_of = STICKINESS * sync, self._machine.teams, self._teams()
+        slack, teams, team_of = tuning.STICKINESS * sync, self._machine.teams, self._teams()
         urgency, users, missing = self._dependencies()
 
         starts: list[float] = [0] * count

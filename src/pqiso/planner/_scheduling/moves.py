@@ -10,15 +10,13 @@ from functools import lru_cache
 from itertools import accumulate
 from math import inf
 
+from ..._util import tuning
 from .._tree import subtrees, walk
 from .births import births_of, splits_of
 from .list_scheduling import Machine
 from .shapes import LADDER, Shape, sequential_splits
 
-# A subtree is regrown for the true ratio of the costs times one of these. Dearer multiplications
-# give shorter paths.
-_RATIO_FACTORS = (0.75, 0.87, 1, 1.15, 1.3, 1.5, 1.75, 2, 2.3)
-_splits_by_size = lru_cache(maxsize=len(_RATIO_FACTORS))(sequential_splits)
+_splits_by_size = lru_cache(maxsize=len(tuning.RATIO_FACTORS))(sequential_splits)
 
 
 class _Tree:
@@ -103,7 +101,7 @@ class Moves:
         """Move a subtree's split a little, and plan both parts afresh."""
         first, leaves, split = tree.subtrees[index]
         split += round((self.random() - self.random()) * leaves / 5)
-        factor = _RATIO_FACTORS[self.below(len(_RATIO_FACTORS))]
+        factor = tuning.RATIO_FACTORS[self.below(len(tuning.RATIO_FACTORS))]
         by_size = _splits_by_size(len(tree.plan), self._ratio * factor)
         top = min(max(split, 1), leaves - 1)
         lead, lag = shape.lead * (0.5 + self.random()), 3 * self.random()

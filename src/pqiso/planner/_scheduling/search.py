@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import inf
 
+from ..._util import tuning
 from .._optimal import no_room, optimal_vector
 from .._tree import saved_by_column
 from .births import births_of, parents_of
@@ -16,22 +17,6 @@ from .list_scheduling import Machine, Timetable, task_count
 from .moves import Moves
 from .shapes import LADDER, Shape, shaped_births, thrifty_ladders
 from .steps import stored_points
-
-OPERATIONS_PER_EFFORT = 1_200_000
-PASSES_PER_LEAF = 25  # a small problem has few plans worth trying
-# A quick search only nudges rows. Effort beyond it also reshapes subtrees, and counts for more.
-QUICK_EFFORT, RESHAPING_BUDGET, RESHAPING_SHARE = 0.1, 1.6, 0.9
-LARGEST_CANDIDATE = 400_000
-LARGEST_CAPPED_TABLE = 50_000_000
-SHAPE_PASSES, SHAPE_SHARE = 60, 0.7  # the shape gets no more passes, and no more of the budget
-
-# Tuned on chains of 186 and 239 leaves, for 2 to 8 cores. TOLERANCE and HEAT are in units of
-# (multiplication + evaluation) / cores.
-PATH_WEIGHT = 0.5  # of the critical path in an estimate, against the work per core
-TOLERANCE = 0.15  # by how much an estimate may rise for a move to be tried
-PROPOSALS = 30  # moves screened for each one tried, at most
-RESHAPING_TOLERANCE, RESHAPING_PROPOSALS = 1, 6
-HEAT, RESHAPING_HEAT = 0.2, 0.05  # the largest setback accepted, at the start
 
 
 def separate(plan: Sequence[int]) -> tuple[list[int], tuple[int, ...]]:
@@ -48,10 +33,12 @@ class _Search:
     def __init__(self, machine: Machine, effort: float, cap: int | None) -> None:
         self.machine, self.cap = machine, cap
         self.single = machine.for_one_generator()  # which suggests the plans that are judged
-        self.reshapes = effort > QUICK_EFFORT and machine.costs.leaves > 2
-        effort += max(effort - QUICK_EFFORT, 0) * (RESHAPING_BUDGET - 1)
-        self.budget = effort * OPERATIONS_PER_EFFORT
-        self.least_charge = OPERATIONS_PER_EFFORT / (PASSES_PER_LEAF * machine.costs.leaves)
+        self.reshapes = effort > tuning.QUICK_EFFORT and machine.costs.leaves > 2
+        effort += max(effort - tuning.QUICK_EFFORT, 0) * (tuning.RESHAPING_BUDGET - 1)
+        self.budget = effort * tuning.OPERATIONS_PER_EFFORT
+        self.least_charge = tuning.OPERATIONS_PER_EFFORT / (
+            tuning.PASSES_PER_LEAF * machine.costs.leaves
+        )
         self.spent, self.passes = 0.0, 0
         self.best: tuple[float, list[int]] = (inf, [])
         self.known: dict[tuple[int, ...], float] = {}
@@ -87,7 +74,7 @@ class _Search:
             births, ladder_rows = separate(plan)
             count = task_count(births, parents_of(births), self.machine)
             self.known[key] = inf
-            if (count <= LARGEST_CANDIDATE or not self.best[1]) and not self.overflows(plan):
+            if (count <= tuning.LARGEST_CANDIDATE or not self.best[1]) and not self.overflows(plan):
                 self.known[key] = self.makespan(births, ladder_rows)
                 charge = max(charge, count)
         self.spent += charge
@@ -132,13 +119,13 @@ class _Search:
 
     def shaped(self, shape: Shape) -> list[int]:
         e = self.machine.costs.leaves
-        if self.cap is None or self.cap >= e - 1 or self.cap * e * e > LARGEST_CAPPED_TABLE:
+        if self.cap is None or self.cap >= e - 1 or self.cap * e * e > tuning.LARGEST_CAPPED_TABLE:
             return shaped_births(self.single, shape)
         self.spent += self.cap * e * e / 50
         return shaped_births(self.single, shape, self.cap)
 
     def may_tune(self) -> bool:
-        return self.passes < SHAPE_PASSES and self.spent < SHAPE_SHARE * self.budget
+        return self.passes < tuning.SHAPE_PASSES and self.spent < tuning.SHAPE_SHARE * self.budget
 
     def estimate(self, plan: list[int]) -> float:
         """A mix of the work per core and the critical path, in O(e): it screens out bad moves."""
@@ -162,16 +149,18 @@ class _Search:
                     ready[row] = max(ready[parents[row]], isogeny) + cost
                 work += cost + evals[e - 1 - row] - evals[column]
             isogeny = max(isogeny, ready[e - 1 - column]) + costs.construct[column]
-        return work / costs.cores + PATH_WEIGHT * isogeny
+        return work / costs.cores + tuning.PATH_WEIGHT * isogeny
 
     def anneal(self, shape: Shape, bound: float) -> None:
         cost, plan = self.best
         estimate = self.estimate(plan)
         unit = (self.mul_sums[-1] + self.eval_sums[-1]) / len(plan) / self.single.costs.cores
         while self.spent < self.budget and self.best[0] > bound:
-            reshape = self.reshapes and self.random() < RESHAPING_SHARE
-            allowed = estimate + (RESHAPING_TOLERANCE if reshape else TOLERANCE) * unit
-            for _ in range(RESHAPING_PROPOSALS if reshape else PROPOSALS):
+            reshape = self.reshapes and self.random() < tuning.RESHAPING_SHARE
+            allowed = (
+                estimate + (tuning.RESHAPING_TOLERANCE if reshape else tuning.TOLERANCE) * unit
+            )
+            for _ in range(tuning.RESHAPING_PROPOSALS if reshape else tuning.PROPOSALS):
                 trial = self.moves.reshaped(plan, shape) if reshape else self.moves.nudged(plan)
                 if trial != plan:
                     self.spent += len(plan) / 3
@@ -179,7 +168,7 @@ class _Search:
                         break
             trial_cost = self.judge(trial)
             heat = (
-                (RESHAPING_HEAT if self.reshapes else HEAT)
+                (tuning.RESHAPING_HEAT if self.reshapes else tuning.HEAT)
                 * unit
                 * max(1 - self.spent / self.budget, 0)
             )

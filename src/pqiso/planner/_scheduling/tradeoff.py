@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy
 
+from ..._util import tuning
 from .._costs import Costs
 
-_WEIGHTS = ((0.87, 6), (0.77, 2), (0.7, 3), (0.6, 2))  # of the work, each with its passes
-_BISECTIONS = 5
 _Row = Any  # a numpy array by number of leaves
 
 
@@ -95,7 +94,7 @@ def _best(e: int, p: float, q: float, construct: float, cores: int, extra_points
     allowance = _superadditive(0.6 * p * weighing.sizes * numpy.log(weighing.sizes + 0.5))
     best, spans = 0.0, isogenies * (q + construct)
     # Every weight and every allowance gives a bound. Each pass starts from the last one's.
-    for weight, passes in _WEIGHTS:
+    for weight, passes in tuning.TRADEOFF_WEIGHTS:
         for _ in range(passes):
             values, allowance = weighing.bound(weight, allowance)
             values += isogenies * (weight * construct / cores + (1 - weight) * (q + construct))
@@ -103,7 +102,7 @@ def _best(e: int, p: float, q: float, construct: float, cores: int, extra_points
             extra = weight * e * extra_points / cores + (1 - weight) * bool(extra_points)
             best = max(best, float(values[e]) + extra * q)
     step = best / 64
-    for _ in range(_BISECTIONS):
+    for _ in range(tuning.TRADEOFF_BISECTIONS):
         step /= 2
         if not weighing.may_end_by(best + step, spans):
             best += step

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import SupportsIndex
 
 from ...._fields import TRIAL_BITS, can_extend, cubic_roots, sort_key
+from ...._util import tuning
 from ...._util.coerce import as_int, describe
 from ...._util.errors import InvalidParameters
 from ...._util.primes import is_prime
@@ -18,10 +19,6 @@ from ..quotients import FromPolynomial, Quotient, check_descends, descended, quo
 from .eigenspaces import eigenvalues, eigenvectors
 from .elkies import elkies_kernels
 from .factoring import MAX_FACTORED_DEGREE, factored_kernels
-
-# Elkies's formulas fail on an uncounted curve only if it has endomorphisms of small degree, and
-# PARI counts such curves quickly. From this degree on, that beats factoring.
-_WORTH_COUNTING = 17
 
 
 def _from_eigenvectors(curve: Equation, ell: int, orders: Mapping[int, int]) -> list[Quotient]:
@@ -39,7 +36,9 @@ def _from_point(K: XPoint, ell: int) -> Quotient:
 
 def _of_odd_degree(curve: Equation, ell: int) -> list[Quotient]:
     kernels = None if (is_counted := order_if_easy(curve)) else elkies_kernels(curve, ell)
-    should_count = ell > MAX_FACTORED_DEGREE or (ell >= _WORTH_COUNTING and not why_not(curve))
+    should_count = ell > MAX_FACTORED_DEGREE or (
+        ell >= tuning.DEGREE_WORTH_COUNTING and not why_not(curve)
+    )
     if kernels is None and (should_count or order_if_countable(curve)):
         orders = eigenvalues(curve, ell)
         if can_extend(curve.field, degree := max(orders.values(), default=1)):
