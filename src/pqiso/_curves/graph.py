@@ -87,9 +87,8 @@ def _edges(field: Fp2, vertices: list[Pair], ell: int) -> Iterator[tuple[Pair, P
     left = coefficients.reshape(-1, len(vertices)).T.astype(np.float64)
     right = np.concatenate([real, d * imaginary % p]).astype(np.float64)
     for first in range(0, len(vertices), tuning.GRAPH_ROWS_AT_ONCE):
-        quotients = (
-            left[first : first + tuning.GRAPH_ROWS_AT_ONCE] @ right / p
-        )  # the real part of Phi, over p
+        rows = left[first : first + tuning.GRAPH_ROWS_AT_ONCE]
+        quotients = rows @ right / p  # the real part of Phi, over p
         for source, matches in enumerate(quotients == np.rint(quotients), first):
             polynomial = [field(a, b) for a, b in coefficients[:, ::-1, source].T.tolist()]
             for target in np.flatnonzero(matches).tolist():

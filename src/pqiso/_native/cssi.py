@@ -102,12 +102,8 @@ class Forest:
 
     def subtrees_a_call(self, height: int) -> int:
         """How many subtrees of this height make a slice of depth-first search."""
-        cost = (
-            tuning.PRODUCTS_A_SEARCHED_LEAF
-            * self._weight
-            * int(self.ell**height)
-            * self.field.lanes
-        )
+        leaves = int(self.ell**height) * self.field.lanes
+        cost = tuning.PRODUCTS_A_SEARCHED_LEAF * self._weight * leaves
         return self.threads * self.field.lanes * math.ceil(tuning.PRODUCTS_A_SLICE / cost)
 
     def prints(self, leaves: Words) -> Words:

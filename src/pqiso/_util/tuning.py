@@ -140,7 +140,7 @@ LARGEST_SOLVED_DEGREE = 4096
 # PARI counts such curves quickly. From this degree on, that beats factoring.
 DEGREE_WORTH_COUNTING = 17
 # A composition of sums of maps is multiplied out while it has at most so many terms.
-MOST_MULTIPLIED_TERMS = 16
+MOST_SUM_TERMS = 16
 # The edges of an isogeny graph are found for so many vertices with one product of matrices.
 GRAPH_ROWS_AT_ONCE = 128
 

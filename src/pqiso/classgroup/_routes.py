@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from .._util import tuning
 from .._util.primes import valuation
+from .._util.tuning import FAILURES_WORTH_A_CHAIN, MOST_RADICAL_STEPS
 from . import _forms as forms
 from ._errors import UnsuitablePrime
 from ._forms import Form
@@ -52,11 +52,8 @@ def short_route(form: Form, p: int) -> Route | None:
     """A route with at most one chain, if a search that costs less than a chain finds one."""
     (a, b, _), n = form, chain_length(p)
     if a & (a - 1) == 0:  # the neighbours of such a class are like it, and most have no solution
-        return (
-            Route((a.bit_length() - 1) * int(2 - b % 4), ())
-            if a <= 1 << tuning.MOST_RADICAL_STEPS
-            else None
-        )
+        steps = (a.bit_length() - 1) * int(2 - b % 4)
+        return Route(steps, ()) if a <= 1 << MOST_RADICAL_STEPS else None
     # On average, a solution takes n / 5 attempts and f n / 3 values of k.
     effort, most = 3 * n // 2 + 200, 2 * n * ((p + 1) >> n + 3)
     for steps, rest in _neighbours(form, p):
@@ -87,7 +84,7 @@ def _find_route(form: Form, p: int, attempt: int) -> Route:
         if second := short_route(rest, p):
             return taken.then(first).then(second)
         failures += 1
-        if failures % tuning.FAILURES_WORTH_A_CHAIN == 0:
+        if failures % FAILURES_WORTH_A_CHAIN == 0:
             form, taken = rest, taken.then(first)
     raise UnsuitablePrime("p is too small: the norm equation has too few solutions")
 

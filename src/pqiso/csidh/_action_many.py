@@ -63,13 +63,8 @@ def action_many(
 
     def work(start: int, stop: int) -> list[int]:
         while busy := [i for i in range(start, stop) if any(left[i])]:
-            steps = [
-                [
-                    max(-tuning.CSIDH_STEPS_A_CALL, min(e, tuning.CSIDH_STEPS_A_CALL))
-                    for e in left[i]
-                ]
-                for i in busy
-            ]
+            most = tuning.CSIDH_STEPS_A_CALL
+            steps = [[max(-most, min(e, most)) for e in left[i]] for i in busy]
             starts = [curves[i] for i in busy]
             reached: Iterable[int]
             # A step in constant time costs about two in variable time.

@@ -9,7 +9,7 @@ from itertools import accumulate
 from math import inf
 from operator import add
 
-from .._util import tuning
+from .._util.tuning import LONGEST_HEAD, MOST_HEADED_STEPS
 from ._costs import Costs, is_constant
 from ._tree import Vector, grow
 
@@ -21,21 +21,19 @@ def steps_for(head: int, leaves: int, states: int) -> int:
 def head_of(costs: Costs, states: int) -> int | None:
     """How many columns are unlike the rest, if this programme suits the costs."""
     e = costs.leaves
-    if e <= tuning.LONGEST_HEAD + 2 or costs.uniform:
+    if e <= LONGEST_HEAD + 2 or costs.uniform:
         return None
     setup = costs.setup or (0,) * e
-    rest = slice(tuning.LONGEST_HEAD, None)
+    rest = slice(LONGEST_HEAD, None)
     if not all(map(is_constant, (costs.mul[rest], costs.eval[rest], setup[rest]))):
         return None
     if any(own is not costs.mul for own in costs.curve_mul[rest]):
         return None
-    if not all(is_constant(costs.mul_on(c)[c + 1 :]) for c in range(tuning.LONGEST_HEAD)):
+    if not all(is_constant(costs.mul_on(c)[c + 1 :]) for c in range(LONGEST_HEAD)):
         return None
-    prices = [
-        (costs.mul_on(c)[-1], costs.eval[c], setup[c]) for c in range(tuning.LONGEST_HEAD + 1)
-    ]
+    prices = [(costs.mul_on(c)[-1], costs.eval[c], setup[c]) for c in range(LONGEST_HEAD + 1)]
     head = max((c + 1 for c, own in enumerate(prices) if own != prices[-1]), default=0)
-    return head if steps_for(head, e, states) <= tuning.MOST_HEADED_STEPS else None
+    return head if steps_for(head, e, states) <= MOST_HEADED_STEPS else None
 
 
 class HeadedProgramme:

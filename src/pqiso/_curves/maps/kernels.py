@@ -8,9 +8,9 @@ from math import gcd
 from typing import NamedTuple, cast
 
 from ..._fields import NoSolution, coefficients_of, factor_fully, ring_over, roots, smooth_part
-from ..._util import tuning
 from ..._util.coerce import describe
 from ..._util.primes import valuation
+from ..._util.tuning import LARGEST_SOLVED_DEGREE
 from ..group.counting import count_points, is_supersingular, order_if_countable
 from ..group.equation import Equation
 from ..group.logarithm import in_span, on_curve
@@ -130,10 +130,7 @@ def _has_small_steps(stages: Sequence[Stage]) -> bool:
     for stage in stages:
         primes, rest = smooth_part(stage.degree)
         largest = max([rest, *(ell for ell, _ in primes)])
-        if (
-            largest ** (2 if isinstance(stage, PointwiseStage) else 1)
-            > tuning.LARGEST_SOLVED_DEGREE
-        ):
+        if largest ** (2 if isinstance(stage, PointwiseStage) else 1) > LARGEST_SOLVED_DEGREE:
             return False
     return True
 

@@ -19,8 +19,8 @@ from ..._fields import (
     smooth_part,
     sort_key,
 )
-from ..._util import tuning
 from ..._util.errors import InvalidParameters
+from ..._util.tuning import MOST_SUM_TERMS
 from ..group.counting import annihilator, count_points
 from ..group.equation import Equation, HasEquation, equation
 from ..group.extensions import curve_over, extended_order
@@ -62,9 +62,7 @@ def terms_of(stages: Sequence[Stage]) -> list[Term]:
     terms: list[Term] = [(1, ())]
     for part in stages:
         spreads = isinstance(part, Sum) and min(len(terms), len(part.terms)) <= 1
-        if isinstance(part, Sum) and (
-            spreads or len(terms) * len(part.terms) <= tuning.MOST_MULTIPLIED_TERMS
-        ):
+        if isinstance(part, Sum) and (spreads or len(terms) * len(part.terms) <= MOST_SUM_TERMS):
             terms = [(k * m, first + then) for k, first in terms for m, then in part.terms]
         else:
             terms = [(k, (*first, part)) for k, first in terms]

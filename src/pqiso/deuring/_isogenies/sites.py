@@ -26,8 +26,8 @@ from ..._curves import (
     stages_of,
 )
 from ..._fields import FieldElement
-from ..._util import tuning
 from ..._util.batch import Progress, reporter
+from ..._util.tuning import LONGEST_VELU_TIME
 from .._quaternions.elements import Quaternion
 from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import coprime_part
@@ -188,9 +188,7 @@ def translate(
 
     If it takes a chain, that also gives the images of E0[2^k].
     """
-    by_chain = (
-        chains.allows(start) and smooth.obvious(start, ideal, 1)[0] > tuning.LONGEST_VELU_TIME
-    )
+    by_chain = chains.allows(start) and smooth.obvious(start, ideal, 1)[0] > LONGEST_VELU_TIME
     if by_chain and (chain := chains.find(start, ideal, rng)):
         x, k = chain.element, max(k, 2)
         images = chain.images(start.basis(1 << k))

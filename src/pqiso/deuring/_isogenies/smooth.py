@@ -14,9 +14,9 @@ from operator import mul
 
 from ..._fields import NoSolution
 from ..._native.deuring import MOST_FORM_BITS, MOST_RADIUS, sieve
-from ..._util import tuning
 from ..._util.errors import InvalidParameters
 from ..._util.primes import valuation
+from ..._util.tuning import ADMITTED_TIME, OWN_ISOGENY_ADVANTAGE, SIEVE_TIME
 from .._quaternions import spans
 from .._quaternions.elements import Quaternion, fraction_of
 from .._quaternions.ideals import LeftIdeal, span_of
@@ -51,9 +51,7 @@ def obvious(start: Start, ideal: LeftIdeal, avoid: int) -> tuple[float, Quaterni
     """The better of the ideal itself and its smallest equivalent, with its time."""
     best, found = inf, None
     own = ideal.norm // start.p ** valuation(ideal.norm, start.p)
-    candidates = (
-        [(own_element(start, ideal), tuning.OWN_ISOGENY_ADVANTAGE)] if looks_smooth(own) else []
-    )
+    candidates = [(own_element(start, ideal), OWN_ISOGENY_ADVANTAGE)] if looks_smooth(own) else []
     for element, advantage in *candidates, (ideal.basis()[0], 1):
         norm = scaled_norm(ideal, element)
         time = costs_at(start).time(norm) / advantage if gcd(norm, avoid * start.p) == 1 else inf
@@ -74,14 +72,12 @@ def search(
             element = primitive(ideal, element)
             if (time := costs.time(scaled_norm(ideal, element))) < best:
                 best, found = time, element
-        if found is not None and best < 4 * max(effort, 3 * tuning.ADMITTED_TIME):
+        if found is not None and best < 4 * max(effort, 3 * ADMITTED_TIME):
             return found
         # The table of all prime powers takes some time itself, so we ask for it late.
-        if effort > 30 * tuning.ADMITTED_TIME and 3 * effort > _klpt_time(costs, start.p**3, avoid):
+        if effort > 30 * ADMITTED_TIME and 3 * effort > _klpt_time(costs, start.p**3, avoid):
             break
-    if found is not None and best < max(
-        16 * tuning.ADMITTED_TIME, _klpt_time(costs, start.p**3, avoid)
-    ):
+    if found is not None and best < max(16 * ADMITTED_TIME, _klpt_time(costs, start.p**3, avoid)):
         return found
     return primitive(ideal, _by_klpt(start, ideal, avoid, rng, tick))
 
@@ -109,8 +105,8 @@ def _sieved(
         radii = [min(int(isqrt(bound // length)), MOST_RADIUS) for length in lengths]
         if radii == before and min(radii) == MOST_RADIUS:
             return
-        effort = tuning.SIEVE_TIME * prod(2 * radius + 1 for radius in radii) / 2
-        allowed = max(effort, tuning.ADMITTED_TIME * 1.3**doublings)
+        effort = SIEVE_TIME * prod(2 * radius + 1 for radius in radii) / 2
+        allowed = max(effort, ADMITTED_TIME * 1.3**doublings)
         base = {power.ell: power.exponent for power in costs.within(allowed, avoid)}
         # Signs, and the automorphism i if the basis is over Z[i], only repeat the values.
         z_least = 0 if basis[3] == start.algebra.i * basis[2] else -radii[2]

@@ -15,7 +15,7 @@ from itertools import accumulate, combinations, pairwise
 from math import gcd, inf
 from typing import NamedTuple
 
-from ..._util import tuning
+from ..._util.tuning import BEAM_WIDENING, FIRST_BEAM_WIDTH, TAIL_SHARE, VISITS_PER_EFFORT
 from .._costs import Costs
 from .._operations import EXTRA_ROW, Placement
 from .list_scheduling import Machine
@@ -239,10 +239,10 @@ class _Tail:
 
     def solve(self, limit: int, budget: float) -> tuple[History, int]:
         """The best schedule found that ends by `limit`, and a lower bound on every schedule."""
-        best, bound, width = None, 0, tuning.FIRST_BEAM_WIDTH
+        best, bound, width = None, 0, FIRST_BEAM_WIDTH
         while bound <= limit and self.visited < budget and not self.is_full:
             limit, found, dropped = self.sweep(limit, width, budget)
-            best, width = found or best, width * tuning.BEAM_WIDENING
+            best, width = found or best, width * BEAM_WIDENING
             bound = max(bound, int(min(dropped, limit + 1)))
         return best, bound
 
@@ -304,19 +304,17 @@ def _without_waste(order: list[Placement], ends: list[float], e: int) -> list[Pl
 def improve(costs: Costs, known: float, effort: float) -> tuple[list[Placement], float]:
     """A schedule that ends before `known`, or none, and a lower bound on every schedule."""
     whole, unit = _in_whole_units(costs)
-    e, budget = costs.leaves, effort * tuning.VISITS_PER_EFFORT / min(costs.cores, 6)
+    e, budget = costs.leaves, effort * VISITS_PER_EFFORT / min(costs.cores, 6)
     opening = sum(costs.mul[1:]) + costs.construct[0]
     # An improvement must be more than the rounding of the costs.
     limit = round((known - opening) / unit * (1 - 1e-10)) - 1
     tails = [0] * e
     tails[-1] = int(whole.eval[-1]) * bool(costs.extra_points)
-    spare = tuning.TAIL_SHARE * budget
+    spare = TAIL_SHARE * budget
     for start in range(e - 2, 0, -1):
         tails[start] = tails[start + 1] + int(whole.eval[start] + whole.construct[start + 1])
         tail = _Tail(whole, start, tails)
         tails[start] = max(tails[start], tail.solve(limit, spare * 0.7)[1])
         spare -= tail.visited
-    history, bound = _Tail(whole, 0, tails).solve(
-        limit, (1 - tuning.TAIL_SHARE) * budget + max(spare, 0)
-    )
+    history, bound = _Tail(whole, 0, tails).solve(limit, (1 - TAIL_SHARE) * budget + max(spare, 0))
     return _placements(whole, history) if history else [], opening + bound * unit

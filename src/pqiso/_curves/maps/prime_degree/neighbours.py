@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import SupportsIndex
 
 from ...._fields import TRIAL_BITS, can_extend, cubic_roots, sort_key
-from ...._util import tuning
 from ...._util.coerce import as_int, describe
 from ...._util.errors import InvalidParameters
 from ...._util.primes import is_prime
+from ...._util.tuning import DEGREE_WORTH_COUNTING
 from ...group.counting import order_if_countable, order_if_easy
 from ...group.equation import Equation, equation
 from ...group.extensions import too_large
@@ -37,7 +37,7 @@ def _from_point(K: XPoint, ell: int) -> Quotient:
 def _of_odd_degree(curve: Equation, ell: int) -> list[Quotient]:
     kernels = None if (is_counted := order_if_easy(curve)) else elkies_kernels(curve, ell)
     should_count = ell > MAX_FACTORED_DEGREE or (
-        ell >= tuning.DEGREE_WORTH_COUNTING and not why_not(curve)
+        ell >= DEGREE_WORTH_COUNTING and not why_not(curve)
     )
     if kernels is None and (should_count or order_if_countable(curve)):
         orders = eigenvalues(curve, ell)
