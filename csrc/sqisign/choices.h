@@ -1,5 +1,5 @@
 /* The two choices of SQIsign that depend on how elements of Fp[i] are written, so that no formula
- * can make them. The rest of verification is a program: see pqiso/sqisign/_program.py. Everything
+ * can make them. The rest of verification is a program: see pqiso/sqisign/_writing.py. Everything
  * here is public, and takes variable time. */
 #ifndef PQISO_SQISIGN_CHOICES_H
 #define PQISO_SQISIGN_CHOICES_H

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from ._compiler import prepared
 from ._compiler.layout import Layout
-from .mike import _programs as mike
-from .sidh import _programs as sidh
-from .sqisign import _program as sqisign
+from .mike import _internal as mike
+from .sidh import _internal as sidh
+from .sqisign import _internal as sqisign
 
 _SCHEMES = mike.named_programs, sidh.named_programs, sqisign.named_programs
 

@@ -58,7 +58,7 @@ def test_a_first_verification_imports_nothing_heavy(backend):
         "import sys; from pqiso import Engine, sqisign\n"
         f"key = sqisign.PublicKey.from_bytes('p324_3', {key!r})\n"
         f"sqisign.verify_many([key], [{signature!r}], [b''], engine=Engine({backend!r}))\n"
-        "assert sqisign._program.program.cache_info().currsize\n"
+        "assert sqisign._programs.program.cache_info().currsize\n"
         f"print(*sys.modules.keys() & {set(HEAVY.split())!r})"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

@@ -30,7 +30,7 @@ def test_bad_points_are_rejected_without_the_private_scalar(name, monkeypatch):
     for validate in (False, True):
         found = sike.decapsulate_many([key] * 6, [honest, *wrong, honest], validate=validate)
         assert found == [secret, *rejections, secret]
-    monkeypatch.setattr(sike, "_decapsulate", None)
+    monkeypatch.setattr("pqiso.sidh._sike._decapsulate", None)
     assert [key.decapsulate(data, validate=True) for data in wrong] == rejections
     assert sike.decapsulate_many([key] * 4, wrong, validate=True) == rejections
 

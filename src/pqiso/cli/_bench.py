@@ -18,9 +18,7 @@ from .._util.errors import InvalidParameters
 from .._util.primes import valuation
 from .._util.timing import interleave
 from ..params._sidh import NAMES, Parameters
-from ..sidh._computation import EXCHANGE, PUBLIC_KEY, Computation
-from ..sidh._programs import encapsulation
-from ..sidh._writing import write
+from ..sidh._internal import write_sike
 from . import _bench_mike, _bench_sqisign, _sike_peers
 from ._common import add_json_argument, print_json, print_table
 
@@ -75,17 +73,12 @@ def _our_sum(parameters: Parameters, mode: _Mode) -> None:
         sike.decapsulate_many(keys, [ciphertext for _, ciphertext in sent], engine=engine)
 
 
-def _requests(parameters: Parameters, layout: Layout) -> list[Computation]:
-    steps = ("bob", PUBLIC_KEY), ("bob", EXCHANGE), ("alice", PUBLIC_KEY)
-    return [*(Computation(parameters, *step) for step in steps), *encapsulation(parameters, layout)]
-
-
 @cache
 def _counts(parameters: Parameters) -> Counts:
     """The Fp2 operations of the sum on one core."""
     field = native_field(parameters.p, 2, "portable").counting()
     layout = Layout("portable", False, 1)
-    programs = [write(job, layout).program(field) for job in _requests(parameters, layout)]
+    programs = [builder.program(field) for builder in write_sike(parameters, layout)]
     field.take_counts()
     for program in programs:
         program.run(bytes(program.input_bytes), Secret(program.key_bytes))
@@ -112,8 +105,8 @@ def _predicted_seconds(parameters: Parameters, mode: _Mode) -> float:
         Layout.for_call(mode.engine, p) if single else Layout.for_batch(mode.engine, p, mode.keys)
     )
     total = sum(
-        calibration.predicted_seconds(write(job, layout), parameters.p, layout)
-        for job in _requests(parameters, layout)
+        calibration.predicted_seconds(builder, p, layout)
+        for builder in write_sike(parameters, layout)
     )
     lanes = 1 if layout.packed else layout.field(parameters.p).lanes
     return total if single else total / lanes / min(mode.engine.threads, core_count())

@@ -9,7 +9,7 @@ from .._compiler.routine import Routine
 from .._models.montgomery import model
 from .._native.engine import Engine
 from .._util.coerce import as_choice
-from ..mike._plans import chain
+from ..mike._internal import chain
 from ..params import _mike, _sidh
 
 

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from .. import sidh
 from .._util.errors import InvalidKey
-from ..sidh._recover import MAX_GUESSES
+from ..sidh._internal import MAX_GUESSES
 from . import _key_files
 from ._common import add_engine_arguments, add_json_argument, engine_from, print_json
 

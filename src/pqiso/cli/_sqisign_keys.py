@@ -11,7 +11,7 @@ from .._util.errors import InvalidKey, InvalidParameters
 from .._util.files import descriptor_of
 from .._util.key_text import decode_key
 from ..sqisign import NAMES, Parameters, PrivateKey, PublicKey
-from ..sqisign._formats import VERSION_2_HINT, VERSION_2_PUBLIC_KEYS
+from ..sqisign._internal import VERSION_2_HINT, VERSION_2_PUBLIC_KEYS
 from ._key_files import KeyPair, KeyScheme, PrivateFile, wrong_size
 
 STATUS = "SQIsign is a candidate, not a standard, and its formats may change."

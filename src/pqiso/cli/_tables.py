@@ -13,11 +13,11 @@ from .._compiler.planning import recipe_of
 from .._util.coerce import as_choice
 from .._util.errors import InvalidParameters
 from .._util.files import check_output, decode_text, write_output
-from ..mike._plans import chain
+from ..mike._internal import chain
 from ..params import _mike
 from ..params._sidh import NAMES, ROLES, Parameters
 from ..planner._tables import FORMAT, VERSION
-from ..sidh._plans import Task, search
+from ..sidh._internal import Task, search
 from ._common import add_force_argument
 
 # (whether formulas are packed in lanes, cores)

@@ -6,7 +6,7 @@ import sys
 from .._util.errors import InvalidKey, InvalidSignature
 from .._util.key_text import decode_key
 from .._util.text import escaped
-from ..sqisign._formats import VERSION_2_SIGNATURES
+from ..sqisign._internal import VERSION_2_SIGNATURES
 from . import _key_files, _sqisign_keys
 from ._common import add_engine_arguments, add_json_argument, engine_from, print_json
 

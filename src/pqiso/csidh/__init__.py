@@ -4,7 +4,8 @@ The quantum security of CSIDH-512 is disputed, and pqiso is unaudited.
 """
 
 from .._util.public import publish as _publish
-from ..params._csidh import NAMES, Parameters, _from_fields
+from ..params import _csidh
+from ..params._csidh import NAMES, Parameters
 from ._action import action
 from ._action_many import action_many
 from ._batches import blind_many, exchange_many, generate_many
@@ -24,4 +25,4 @@ __all__ = [
     "generate_many",
 ]
 
-_publish(globals(), parameters=_from_fields)
+_publish(globals(), parameters=_csidh.from_record)

@@ -262,7 +262,7 @@ class Parameters(Frozen, uncompared=["name"]):
             raise InvalidParameters(f"{path}: {error}") from None
 
     def __reduce__(self) -> tuple[Any, tuple[dict[str, Any]]]:
-        return _from_fields, (self._arguments(),)
+        return from_record, (self._arguments(),)
 
     def __repr__(self) -> str:
         return f"<csidh.Parameters {self.name}: {len(self.primes)} primes, {self.method}>"
@@ -297,8 +297,7 @@ def from_record(record: dict[str, Any]) -> Parameters:
     return Parameters(**record)
 
 
-def _from_fields(fields: dict[str, Any]) -> Parameters:
-    return Parameters(**fields)
+_from_fields = from_record  # as released pickles name it
 
 
 def resolve(parameters: str | Parameters) -> Parameters:

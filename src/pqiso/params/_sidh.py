@@ -73,7 +73,7 @@ class Parameters(Frozen, uncompared=("name",)):
     @classmethod
     def named(cls, name: str) -> Parameters:
         """One of the sets in `sidh.NAMES`."""
-        return _named(as_choice(name, "SIDH parameter set", NAMES))
+        return named_set(as_choice(name, "SIDH parameter set", NAMES))
 
     @classmethod
     def from_prime(cls, p: int, *, exponents: Mapping[int, int] | None = None) -> Parameters:
@@ -110,9 +110,9 @@ class Parameters(Frozen, uncompared=("name",)):
         from .._util.files import read_record
 
         try:
-            loaded = _from_record(read_record(path, _FORMAT, _VERSION))
+            loaded = from_record(read_record(path, _FORMAT, _VERSION))
             _check_exponents(_checked_prime(loaded.p), loaded.e2, loaded.e3, loaded.e5)
-            if loaded not in map(_named, NAMES):
+            if loaded not in map(named_set, NAMES):
                 _check_own_set(loaded)
         except InvalidParameters as error:
             raise InvalidParameters(f"{path}: {error}") from None
@@ -151,9 +151,9 @@ class Parameters(Frozen, uncompared=("name",)):
         return self._hash
 
     def __reduce__(self) -> tuple[Any, tuple[Any]]:
-        if self.name in NAMES and self is _named(self.name):
-            return _named, (self.name,)
-        return _from_record, (to_record(self),)
+        if self.name in NAMES and self is named_set(self.name):
+            return named_set, (self.name,)
+        return from_record, (to_record(self),)
 
     def __repr__(self) -> str:
         powers = [f"{ell}^{e}" for ell, e in ((2, self.e2), (3, self.e3), (5, self.e5)) if e]
@@ -237,7 +237,7 @@ def _basis(value: Any) -> Basis:
     return xP, xQ, xD
 
 
-def _from_record(record: Mapping[str, Any]) -> Parameters:
+def from_record(record: Mapping[str, Any]) -> Parameters:
     readers: dict[str, Any] = dict.fromkeys(("p", *_SMALL_ENTRIES), _number)
     readers.update(name=as_name, cln=bool, basis_a=_basis, basis_b=_basis)
     values = {}
@@ -252,13 +252,16 @@ def _from_record(record: Mapping[str, Any]) -> Parameters:
 
 
 @cache
-def _named(name: str) -> Parameters:
+def named_set(name: str) -> Parameters:
     with open(os.path.join(os.path.dirname(__file__), "sidh.json"), encoding="utf-8") as stream:
         record = json.load(stream)["sets"][name]
     trust_prime(_number(record["p"]))
-    return _from_record({"name": name, **record})
+    return from_record({"name": name, **record})
 
 
 def resolve(parameters: str | Parameters) -> Parameters:
     """The set that a call was given, by name or as an object."""
     return parameters if isinstance(parameters, Parameters) else Parameters.named(parameters)
+
+
+_named, _from_record = named_set, from_record  # as released pickles name them

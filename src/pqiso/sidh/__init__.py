@@ -2,7 +2,8 @@
 
 from .._util.errors import NoAuxiliaryIsogeny
 from .._util.public import publish as _publish
-from ..params._sidh import NAMES, Parameters, _from_record, _named
+from ..params import _sidh
+from ..params._sidh import NAMES, Parameters
 from ._batches import exchange_many, generate_many, public_key_many
 from ._bigmont import BigMontPrivateKey, BigMontPublicKey
 from ._keys import PrivateKey, PublicKey
@@ -22,4 +23,4 @@ __all__ = [
     "recover_key",
 ]
 
-_publish(globals(), named_parameters=_named, parameters=_from_record)
+_publish(globals(), named_parameters=_sidh.named_set, parameters=_sidh.from_record)

@@ -11,7 +11,7 @@ from .._native.engine import Engine
 from . import _formats as formats
 from . import _starts as starts
 from ._parameters import Parameters
-from ._program import program
+from ._programs import program
 from ._selections import AUXILIARY_IS_E0, PUBLIC_IS_E0, mask_bytes, masks_of
 
 
