@@ -42,8 +42,7 @@ if TYPE_CHECKING:
         XPoint,
         from_sage,
     )
-    from ._own.chain_model import ChainModel
-    from ._own.compiled import CompiledFormula, compile
+    from ._own import ChainModel, CompiledFormula, compile
     from ._varieties import (
         DependentGenerators,
         Jacobian,
@@ -121,40 +120,16 @@ _SUBMODULES = (
     "sqisign",
     "testing",
 )
-_LAZY_NAMES = {name: "._curves" for name in __all__ if name not in globals()}
-_LAZY_NAMES |= dict.fromkeys(
-    (
-        "DependentGenerators",
-        "Jacobian",
-        "KaniKernel",
-        "NoSuchIsogeny",
-        "NotIsotropic",
-        "Product",
-        "ProductIsogeny",
-        "ThetaSurface",
-        "ThetaVariety",
-        "TooLittleTorsion",
-        "interpolate",
-        "isogeny_graph",
-    ),
-    "._varieties",
-)
-_LAZY_NAMES |= {
-    "ChainModel": "._own.chain_model",
-    "CompiledFormula": "._own.compiled",
-    "compile": "._own.compiled",
-}
+_OWN_NAMES = "ChainModel", "CompiledFormula", "compile"
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
         if name in _SUBMODULES:
             return _import_module(f".{name}", __name__)
-        if name in _LAZY_NAMES:
-            return getattr(_import_module(_LAZY_NAMES[name], __name__), name)
-        if name.startswith(_PICKLED_PREFIX):
-            for module in dict.fromkeys(_LAZY_NAMES.values()):
-                if found := getattr(_import_module(module, __name__), name, None):
+        if name in __all__ or name.startswith(_PICKLED_PREFIX):
+            for package in ("._own",) if name in _OWN_NAMES else ("._curves", "._varieties"):
+                if found := getattr(_import_module(package, __name__), name, None):
                     return found
         raise AttributeError(f"module 'pqiso' has no attribute {name!r}")
 

@@ -27,13 +27,8 @@ from .._util import tuning
 from .._util.batch import checked_items, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters, InvalidStrategy
-from .._util.public import publish
 from ..planner._costs import MAX_LEAVES
-from .own_formulas import (
-    MOST_ELEMENTS,
-    failure,
-    in_rows,
-)
+from .own_formulas import MOST_ELEMENTS, failure, in_rows
 from .snapshot import Snapshot
 from .steps import ROLES, OwnStep, Sizes
 
@@ -289,7 +284,3 @@ class ChainModel:
         named = [f"{role}={name}" for role, name in zip(ROLES, last, strict=True)]
         start = ", ".join(f"({', '.join(names)})" for names in first)
         return f"ChainModel({', '.join(named)}{f', start=[{start}]' * bool(first)})"
-
-
-__all__ = ["ChainModel"]
-publish(globals(), "pqiso")

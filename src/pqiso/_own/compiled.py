@@ -26,15 +26,9 @@ from .._util import tuning
 from .._util.batch import Progress, checked_items, reporter, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
-from .._util.public import publish
 from ..formulas import Cost, Trace, trace
 from ..formulas._tracing.trace import flatten
-from .own_formulas import (
-    failure,
-    in_rows,
-    name_of,
-    traced,
-)
+from .own_formulas import failure, in_rows, name_of, traced
 
 Results = tuple[FieldElement, ...]
 
@@ -200,7 +194,3 @@ def compile(
     `formulas.trace`: they fix the arguments that are not field elements.
     """
     return CompiledFormula(function, field, **keywords)
-
-
-__all__ = ["CompiledFormula", "compile"]
-publish(globals(), "pqiso")
