@@ -130,7 +130,18 @@ def test_a_saved_set_is_replaced_only_by_itself(run):
 
 
 @pytest.mark.parametrize("style", ["table", *WRITERS])
-@pytest.mark.parametrize("plan", ["1", "90 -p 2.5e-7 -q 3", "6 -k 2 --schedule --effort 0.01"])
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "1",
+        "90 -p 2.5e-7 -q 3",
+        "6 -k 2 --schedule --effort 0.01",
+        "6 -k 2 --schedule --effort 0 --generators 2",
+        "6 -k 3 --schedule --effort 0 --ladder-cost 9 --sync-cost 0.5 --extra-points 2",
+        "--degrees 3^2,5^2 -p 3:2,5:4 -q 3 --setup-cost 1 --curve-mul-cost 1:none",
+        "8 -k 2 --method thesis-ladder-split",
+    ],
+)
 def test_our_own_plan_is_replaced_unless_it_was_added_to(run, style, plan):
     run(f"plan {plan} --format {style} --name bob -o out")
     ours = Path("out").read_text()

@@ -10,13 +10,13 @@ import zlib
 
 _NUMBER = r"[-+.\deinf]+"
 _HEADLINE = rf"(?:Strategy|Schedule) for \d+ lea(?:f|ves) on \d+ cores?, cost {_NUMBER}"
-_MEMORY = r"It needs room for \d+ saved points?\."
+_MEMORY = r"It needs room for \d+ saved points?(?: for each generator)?\."
 _COSTS = rf"(?:(?:\w+|main ladder) (?:by position|{_NUMBER}),? ?)*"
 _ENTRIES = r"[-\d\s,;{}\[\]]*"
 _JSON_KEYS = (
     r"version|leaves|\w+_cost|cores|extra_points|degrees|cost|vector|stored|slots|step_count|waits|"
     "advance|ladder_rows|lower_bound|proved_optimal|operations|steps|multiplications|evaluations|"
-    "rounds|generator|parameters|unit|tables"
+    "rounds|generators?|parameters|unit|tables"
 )
 
 # For each kind of text: how it begins, and what each later line may be.
@@ -32,10 +32,11 @@ _TEXTS = (
     ),
     (
         rf"(?://|#) {_HEADLINE}\n(?://|#) {_COSTS}\n(?://|#) {_MEMORY}\n"
-        r"(?:(?://|#) Each core runs .*\n.*\n.*\n(?://|#) pqiso-plan .*\n)?"
+        r"(?:(?://|#) Each core runs .*\n.*\n.*\n"
+        r"(?:(?://|#) Generator j starts .*\n.*\n)?(?://|#) pqiso-plan .*\n)?"
         r"(?:#\[allow\(.*\n)?(?:#define |const |pub const )?(?P<name>\w+)_stored\b",
         r"(?:(?:#define|(?:pub )?const(?: unsigned)?(?: int)?|pub static|var) )?NAME"
-        r"(?:_(?:leaves|cores|slots|step_count|waits|advance|ladder_rows|steps))?\b"
+        r"(?:_(?:leaves|cores|slots|step_count|waits|generators|advance|ladder_rows|steps))?\b"
         rf"(?:[-\d\s,;:={{}}\[\]]|usize|[ui]32|u?int32)*|(?:: usize)?(?: :?=)?{_ENTRIES}"
         r"|#\[allow\(dead_code, non_upper_case_globals\)\]",
     ),
