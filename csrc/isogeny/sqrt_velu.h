@@ -1,5 +1,5 @@
-/* The giant and baby steps of square-root Velu; pqiso/formulas/_sqrt_velu.py has the mathematics.
- * Callers want odd.h. */
+/* The giant and baby steps of square-root Velu; formulas/_montgomery/sqrt_velu.py has the
+ * mathematics. Callers want odd.h. */
 #ifndef PQISO_ISOGENY_SQRT_VELU_H
 #define PQISO_ISOGENY_SQRT_VELU_H
 

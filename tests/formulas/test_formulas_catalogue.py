@@ -6,7 +6,7 @@ import pytest
 
 from pqiso import InvalidParameters, formulas
 from pqiso.formulas import Cost
-from pqiso.formulas._odd import naf_digits
+from pqiso.formulas._scalars import naf_digits
 from pqiso.testing._oracle.fields import Fp2
 
 COSTS = {

@@ -3,10 +3,11 @@
     @formula("montgomery.xdbl", source="CLN 3", requires="C24 != 0")
     def xdbl(X: Element, Z: Element, A24p: Element, C24: Element) -> Pair: ...
 
-To count a formula, each argument is taken for one field element. `inputs` describes those that
-are not, as a function of sizes that have defaults:
+To count a formula, each argument is taken for one field element. Further keywords name its sizes,
+with their defaults, as in `k=255`. Each size is passed on as the argument of that name, unless
+`inputs` is given. That is a function of the sizes which describes the arguments itself:
 
-    inputs=lambda ell=7: {"ell": ell, "kernel": [(ELEMENT, ELEMENT)] * (ell // 2)}
+    inputs=lambda n: {"values": [ELEMENT] * n}, n=3
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Any, TypeAlias, TypeVar
 
@@ -33,6 +34,7 @@ Element: TypeAlias = Any  # anything with + - * that accepts small ints
 Pair: TypeAlias = tuple[Element, Element]
 Elements: TypeAlias = tuple[Element, ...]
 _Inputs: TypeAlias = Callable[..., Mapping[str, Any]]
+_Arguments: TypeAlias = tuple[list[tuple[str, Any]], dict[str, Any]]  # as `record` takes them
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 LARGEST_DEGREE, LARGEST_DIMENSION = 100_001, 8
@@ -57,7 +59,7 @@ class Formula:
     source: str
     requires: str
     _function: Callable[..., Any] = field(repr=False)
-    _inputs: _Inputs = field(repr=False)
+    _inputs: partial[Mapping[str, Any]] = field(repr=False)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         for index, name in self._integer_arguments:
@@ -94,7 +96,7 @@ class Formula:
     @property
     def sizes(self) -> dict[str, Any]:
         """What the cost depends on, such as the degree `ell`, with the values behind `cost`."""
-        return {name: p.default for name, p in inspect.signature(self._inputs).parameters.items()}
+        return dict(self._inputs.keywords)
 
     @property
     def cost(self) -> Cost:
@@ -121,14 +123,14 @@ _FORMULAS: dict[str, Formula] = {}
 
 
 def formula(
-    name: str, *, source: str, requires: str = "", inputs: _Inputs = lambda: {}
+    name: str, *, source: str, requires: str = "", inputs: _Inputs = dict, **sizes: int
 ) -> Callable[[_Function], _Function]:
     """Enter a function in the catalogue as "family.name", and return it unchanged."""
 
     def register(function: _Function) -> _Function:
         if name in _FORMULAS and _FORMULAS[name]._function.__module__ != function.__module__:
             raise InvalidParameters(f"two formulas are named {name!r}")
-        _FORMULAS[name] = Formula(name, source, requires, function, inputs)
+        _FORMULAS[name] = Formula(name, source, requires, function, partial(inputs, **sizes))
         return function
 
     return register
@@ -162,7 +164,7 @@ def get(name: str) -> Formula:
     return _FORMULAS[name]
 
 
-def _trace_function(function: Callable[..., Any], given: Mapping[str, Any]) -> Trace:
+def _arguments(function: Callable[..., Any], given: Mapping[str, Any]) -> _Arguments:
     parameters = inspect.signature(function).parameters
     for name in given.keys() - parameters.keys():
         raise InvalidParameters(f"the function has no argument {name!r}")
@@ -178,7 +180,7 @@ def _trace_function(function: Callable[..., Any], given: Mapping[str, Any]) -> T
             keywords[name] = given.get(name, default)
         elif parameter.kind is not parameter.VAR_KEYWORD:
             positional.append((name, given.get(name, default)))
-    return record(function, positional, keywords)
+    return positional, keywords
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -189,16 +191,15 @@ def name_of(function: Callable[..., Any]) -> str:
 
 def require_arguments(function: Callable[..., Any], like: Formula, count: int) -> None:
     """Refuse a function that cannot be called as `like` is, with `count` arguments."""
-    plain = function._function if isinstance(function, Formula) else function
     try:
-        inspect.signature(plain).bind(*range(count))
+        inspect.signature(function).bind(*range(count))
     except TypeError:
         raise InvalidParameters(
             f"a formula like {like.name} must take ({', '.join(like.arguments)})"
         ) from None
 
 
-def _catalogued_inputs(entry: Formula, sizes: Mapping[str, Any]) -> Mapping[str, Any]:
+def _catalogued_arguments(entry: Formula, sizes: Mapping[str, Any]) -> _Arguments:
     for name in sizes.keys() - entry.sizes.keys():
         known = ", ".join(entry.sizes) or "none"
         raise InvalidParameters(f"{entry.name} has no size {name!r}; its sizes: {known}")
@@ -209,7 +210,7 @@ def _catalogued_inputs(entry: Formula, sizes: Mapping[str, Any]) -> Mapping[str,
         if name in _LARGEST_SIZES and abs(checked[name]) > _LARGEST_SIZES[name]:
             found, limit = describe(checked[name]), describe(_LARGEST_SIZES[name])
             raise InvalidParameters(f"{name} is {found}; a trace takes at most {limit}")
-    return entry._inputs(**checked)
+    return _arguments(entry._function, entry._inputs(**checked))
 
 
 def trace(function: str | Callable[..., Any], /, *, like: str | None = None, **sizes: Any) -> Trace:
@@ -222,19 +223,13 @@ def trace(function: str | Callable[..., Any], /, *, like: str | None = None, **s
     if isinstance(function, str):
         function = get(function)
     if isinstance(function, Formula):
-        return _trace_function(function._function, _catalogued_inputs(function, sizes))
+        return record(function._function, *_catalogued_arguments(function, sizes))
     if not callable(function):
         raise InvalidParameters(f"expected a formula or its name, not {type(function).__name__}")
     if like is None:
-        return _trace_function(function, sizes)
+        return record(function, *_arguments(function, sizes))
     model = get(like)
-    given = _catalogued_inputs(model, sizes)
-    positional: list[tuple[str, Any]] = []
-    for name, parameter in inspect.signature(model._function).parameters.items():
-        if parameter.kind is parameter.VAR_POSITIONAL:
-            positional += [(f"{name}[{i}]", item) for i, item in enumerate(given[name])]
-        else:
-            positional.append((name, given.get(name, ELEMENT)))
+    positional, _ = _catalogued_arguments(model, sizes)
     require_arguments(function, model, len(positional))
     return record(function, positional, {})
 

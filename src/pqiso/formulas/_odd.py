@@ -6,14 +6,15 @@ A kernel is the list of the s points K, [2]K, ..., [s]K. Every Edwards codomain 
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from functools import partial
+from typing import TypeAlias
 
 from .._util.coerce import as_int
 from .._util.errors import InvalidParameters
-from ._catalogue import ELEMENT, LARGEST_DEGREE, Element, Pair
+from ._catalogue import ELEMENT, LARGEST_DEGREE, Element, Pair, formula
+from ._scalars import binary_digits, naf_digits
 
 Kernel: TypeAlias = Sequence[Pair]
-ODD_ORDER = "K has odd order ell"
 WHOLE_KERNEL = "kernel is K, ..., [s]K for a point K of order 2s + 1"
 
 
@@ -24,12 +25,14 @@ def half_degree(ell: int) -> int:
     return ell // 2
 
 
-def degree_inputs(ell: int = 7) -> dict[str, Any]:
-    return {"ell": ell}
-
-
-def kernel_inputs(ell: int = 7) -> dict[str, Any]:
-    return {"kernel": [(ELEMENT, ELEMENT)] * half_degree(ell)}
+# The decorators for a formula that takes a generator K and its order, and one that takes a kernel.
+generator_formula = partial(formula, requires="K has odd order ell", ell=7)
+kernel_formula = partial(
+    formula,
+    requires=WHOLE_KERNEL,
+    inputs=lambda ell: {"kernel": [(ELEMENT, ELEMENT)] * half_degree(ell)},
+    ell=7,
+)
 
 
 def product(factors: Iterable[Element]) -> Element:
@@ -41,11 +44,7 @@ def product(factors: Iterable[Element]) -> Element:
 
 
 def multiples(
-    point: Pair,
-    curve: Pair,
-    ell: int,
-    double: Callable[..., Pair],
-    add: Callable[..., Pair],
+    point: Pair, curve: Pair, ell: int, double: Callable[..., Pair], add: Callable[..., Pair]
 ) -> list[Pair]:
     """The kernel that `point` generates, by one doubling and s - 2 differential additions."""
     count = half_degree(ell)
@@ -53,20 +52,6 @@ def multiples(
     while len(points) < count:
         points.append(add(*points[-1], *point, *points[-2]))
     return points
-
-
-def binary_digits(n: int) -> list[int]:
-    """Most significant first."""
-    return [int(bit) for bit in bin(n)[2:]]
-
-
-def naf_digits(n: int, width: int = 2) -> list[int]:
-    """The non-adjacent form of this width, most significant first."""
-    digits, half = [], 1 << width - 1
-    while n:
-        digits.append((n + half) % (2 * half) - half if n % 2 else 0)
-        n = (n - digits[-1]) // 2
-    return digits[::-1]
 
 
 def _power(a: Element, d: Element, digits: Sequence[int]) -> Pair:

@@ -17,7 +17,6 @@ from ..._native.engine import Engine
 from ..._util import tuning
 from ..._util.batch import reporter
 from ...formulas._theta import any_dimension as theta
-from ...formulas._theta.chains import by_edge, walk
 from ..pairs import Pair, added, multiple
 from .kernels import made_isotropic, of_order_four
 from .steps import ThetaSteps, Vector
@@ -76,13 +75,13 @@ class _Attempt:
 
     def run(self) -> None:
         steps, stretches, resume = self.steps, 0, 0
-        edges = list(pairwise(walk(len(self._generators))))
+        edges = list(pairwise(theta.walk(len(self._generators))))
         with reporter(None, "isogenies") as report:
             while (done := len(steps.constants)) < self._length:
                 report(done, self._length)
                 singular = not all(theta.terms(self.null))
                 of_zero, *kernel = steps.terms([steps.zero, *self._kernel(done)], singular)
-                w = by_edge(kernel)
+                w = theta.by_edge(kernel)
                 generic = not singular and all(self.null) and all(w[j ^ k][j] for j, k in edges)
                 if generic and resume <= done <= self._length - tuning.SHORTEST_GENERIC_STRETCH:
                     self._generic_stretch(self._length - done)

@@ -1,4 +1,4 @@
-"""The group law on the mu4 forms of `_mu4`, and Kohel's ladder on their Kummer line.
+"""The group law on the mu4 forms of mu4.py, and Kohel's ladder on their Kummer line.
 
 The neutral element is (1 : 1 : 0 : 1), and a negative has X1 and X3 exchanged. The thesis gives
 the costs of these formulas, but not the formulas. They are written from the forms' equations.
@@ -7,18 +7,12 @@ On the Kummer line, a point of y^2 + xy = x^3 + ax^2 + b is (U : V) = (e x : 1),
 and the neutral element is (1 : 0). For the split form, e is c^2. The line does not depend on a.
 """
 
-from typing import Any
-
+from ..._util.coerce import as_bounded
 from .._catalogue import Element, Elements, Pair, formula
-from .._montgomery.arithmetic import check_scalar
+from .._scalars import binary_digits, climb
 
 _TABLE = "thesis Table 2.1 (Kohel)"
 _LADDER = "thesis 3.6 (Kohel)"
-
-
-def _with_a(a: Any = 1) -> dict[str, Any]:
-    """Over a field of odd degree every curve has a = 0 or 1, and the table's costs assume so."""
-    return {"a": a}
 
 
 def _law(p: Element, q: Element, r: Element, s: Element) -> Elements:
@@ -27,7 +21,8 @@ def _law(p: Element, q: Element, r: Element, s: Element) -> Elements:
     return first, second, mixed, first * second + mixed
 
 
-@formula("mu4.twisted_add", source=_TABLE, requires="P != Q", inputs=_with_a)
+# Over a field of odd degree every curve has a = 0 or 1, and the table's costs assume so.
+@formula("mu4.twisted_add", source=_TABLE, requires="P != Q", a=1)
 def twisted_add(
     X0: Element,
     X1: Element,
@@ -45,7 +40,7 @@ def twisted_add(
     return odd**2, crossed + twist, even**2, straight + twist
 
 
-@formula("mu4.twisted_double", source=_TABLE, requires="root^2 = b", inputs=_with_a)
+@formula("mu4.twisted_double", source=_TABLE, requires="root^2 = b", a=1)
 def twisted_double(
     X0: Element, X1: Element, X2: Element, X3: Element, a: Element, root: Element
 ) -> Elements:
@@ -93,21 +88,14 @@ def ladder_step(
     return (UP + VP) ** 4, e * (UP * VP) ** 2, t * square + e * (left * right), square
 
 
-@formula(
-    "mu4.ladder",
-    source=_LADDER,
-    requires="P is (t : 1), and e^4 b = 1",
-    inputs=lambda k=255: {"k": k},
-)
+@formula("mu4.ladder", source=_LADDER, requires="P is (t : 1), and e^4 b = 1", k=255)
 def ladder(t: Element, e: Element, k: int) -> Elements:
     """[k]P and [k + 1]P on the Kummer line, as (U, V, U1, V1), for k >= 0. It branches on k."""
-    check_scalar(k)
+    as_bounded(k, "k", 0)
     one = t**0
     low, high = (one, 0 * t), (t, one)
-    for bit in bin(k)[2:]:
-        first, second = (high, low) if bit == "1" else (low, high)
-        U2, V2, US, VS = ladder_step(*first, *second, t, e)
-        low, high = ((US, VS), (U2, V2)) if bit == "1" else ((U2, V2), (US, VS))
+    for bit in binary_digits(k):
+        low, high = climb(bit, low, high, ladder_step, t, e)
     return *low, *high
 
 

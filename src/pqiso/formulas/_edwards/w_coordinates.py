@@ -7,16 +7,7 @@ A point is (W : Z), and the identity is (0 : 1). `edwards_w` has w = d x^2 y^2, 
 from .._catalogue import Element, Elements, Pair, formula
 from .._montgomery.arithmetic import criss_cross
 from .._montgomery.odd_degree import kernel_products
-from .._odd import (
-    ODD_ORDER,
-    WHOLE_KERNEL,
-    Kernel,
-    degree_inputs,
-    kernel_inputs,
-    multiples,
-    product,
-    raise_div8,
-)
+from .._odd import Kernel, generator_formula, kernel_formula, multiples, product, raise_div8
 
 _DIFFERENCE = "w(P - Q) is not 0 or infinity"
 _CSIDH = "a supersingular curve over Fp, with p = 3 mod 8"
@@ -69,30 +60,21 @@ def wtpl(W: Element, Z: Element, C: Element, D: Element) -> Pair:
     return W * (even + odd) ** 2, Z * (even - odd) ** 2
 
 
-@formula("edwards_w.kernel_points", source="Kim-w 4.1", requires=ODD_ORDER, inputs=degree_inputs)
+@generator_formula("edwards_w.kernel_points", source="Kim-w 4.1")
 def kernel_points(WK: Element, ZK: Element, C: Element, D: Element, ell: int) -> list[Pair]:
     """The kernel K, [2]K, ..., [s]K as a list of (W, Z), for w = d x^2 y^2."""
     return multiples((WK, ZK), (C, D), ell, wdbl, wadd)
 
 
-@formula(
-    "edwards_w.eval_odd", source="Kim-w Theorem 1", requires=WHOLE_KERNEL, inputs=kernel_inputs
-)
-@formula(
-    "edwards_w_ratio.eval_odd",
-    source="Kim-w Theorem 3",
-    requires=WHOLE_KERNEL,
-    inputs=kernel_inputs,
-)
+@kernel_formula("edwards_w.eval_odd", source="Kim-w Theorem 1")
+@kernel_formula("edwards_w_ratio.eval_odd", source="Kim-w Theorem 3")
 def eval_odd(W: Element, Z: Element, kernel: Kernel) -> Pair:
     """The image (W, Z) of a point under an isogeny of odd degree, for either w."""
     u, v = kernel_products(W, Z, kernel)
     return W * v**2, Z * u**2
 
 
-@formula(
-    "edwards_w.codomain", source="Kim-w Theorem 2", requires=WHOLE_KERNEL, inputs=kernel_inputs
-)
+@kernel_formula("edwards_w.codomain", source="Kim-w Theorem 2")
 def codomain(C: Element, D: Element, kernel: Kernel) -> Pair:
     """The codomain (C^l prod(2Z)^8, D^l prod(W + Z)^8), for w = d x^2 y^2."""
     twice, sums = product(Z + Z for _, Z in kernel), product(W + Z for W, Z in kernel)
@@ -158,20 +140,13 @@ def ratio_wtpl(W: Element, Z: Element, C: Element, D: Element) -> Pair:
     return wtpl(W, Z, D, C)
 
 
-@formula(
-    "edwards_w_ratio.kernel_points", source="Kim-w 4.1", requires=ODD_ORDER, inputs=degree_inputs
-)
+@generator_formula("edwards_w_ratio.kernel_points", source="Kim-w 4.1")
 def ratio_kernel_points(WK: Element, ZK: Element, C: Element, D: Element, ell: int) -> list[Pair]:
     """The kernel K, [2]K, ..., [s]K as a list of (W, Z), for w = x^2 / y^2."""
     return kernel_points(WK, ZK, D, C, ell)
 
 
-@formula(
-    "edwards_w_ratio.codomain",
-    source="Kim-w Theorem 4",
-    requires=WHOLE_KERNEL,
-    inputs=kernel_inputs,
-)
+@kernel_formula("edwards_w_ratio.codomain", source="Kim-w Theorem 4")
 def ratio_codomain(C: Element, D: Element, kernel: Kernel) -> Pair:
     """The codomain (C^l prod(W + Z)^8, D^l prod(2Z)^8), for w = x^2 / y^2."""
     D, C = codomain(D, C, kernel)

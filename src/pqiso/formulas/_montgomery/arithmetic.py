@@ -3,15 +3,11 @@
 A point is (X : Z), and infinity is (1 : 0).
 """
 
-from ..._util.errors import InvalidParameters
+from ..._util.coerce import as_bounded
 from .._catalogue import ELEMENT, Element, Elements, Pair, formula
+from .._scalars import binary_digits, climb
 
 _DIFFERENCE = "the difference is neither infinity nor (0, 0)"
-
-
-def check_scalar(k: int, least: int = 0) -> None:
-    if k < least:
-        raise InvalidParameters(f"k must be at least {least}, not {k}")
 
 
 def double_from_sums(total: Element, difference: Element, A24p: Element, C24: Element) -> Pair:
@@ -142,7 +138,8 @@ def recover_curve(xP: Element, xQ: Element, xD: Element) -> Pair:
     "montgomery.shared_inversion",
     source="CLN 6 (Montgomery's trick)",
     requires="no value is 0",
-    inputs=lambda n=3: {"values": [ELEMENT] * n},
+    inputs=lambda n: {"values": [ELEMENT] * n},
+    n=3,
 )
 def shared_inversion(*values: Element) -> Elements:
     """The inverse of each value, for one inversion."""
@@ -159,32 +156,19 @@ def shared_inversion(*values: Element) -> Elements:
     return (running, *reversed(inverses))
 
 
-@formula(
-    "montgomery.ladder",
-    source="CLN 3",
-    requires="P is neither infinity nor (0, 0)",
-    inputs=lambda k=255: {"k": k},
-)
+@formula("montgomery.ladder", source="CLN 3", requires="P is neither infinity nor (0, 0)", k=255)
 def ladder(X: Element, Z: Element, A24p: Element, C24: Element, k: int) -> Pair:
     """[k]P as (X, Z). It branches on k."""
     if k == 0:
         return X, 0 * Z
     low, high = (X, Z), xdbl(X, Z, A24p, C24)
-    for bit in bin(abs(k))[3:]:
-        if bit == "1":
-            X2, Z2, XS, ZS = xdbladd_projective(*high, *low, X, Z, A24p, C24)
-            low, high = (XS, ZS), (X2, Z2)
-        else:
-            X2, Z2, XS, ZS = xdbladd_projective(*low, *high, X, Z, A24p, C24)
-            low, high = (X2, Z2), (XS, ZS)
+    for bit in binary_digits(abs(k))[1:]:
+        low, high = climb(bit, low, high, xdbladd_projective, X, Z, A24p, C24)
     return low
 
 
 @formula(
-    "montgomery.ladder3",
-    source="thesis 9.3",
-    requires="no P + [m]Q is infinity or (0, 0)",
-    inputs=lambda k=255: {"k": k},
+    "montgomery.ladder3", source="thesis 9.3", requires="no P + [m]Q is infinity or (0, 0)", k=255
 )
 def ladder3(
     XP: Element,
@@ -197,7 +181,7 @@ def ladder3(
     k: int,
 ) -> Pair:
     """P + [k]Q as (X, Z), given D = P - Q, a24 = (A + 2)/4 and k >= 0. It branches on k."""
-    check_scalar(k)
+    as_bounded(k, "k", 0)
     # Right to left: Q doubles, P gathers the bits of k, and D stays their difference.
     for position in range(k.bit_length()):
         if k >> position & 1:

@@ -40,7 +40,7 @@ def shortest_chain(n: int) -> tuple[bool, ...]:
     "chains.multiply",
     source="thesis 7.4.1",
     requires="no multiple of P below [ell]P is infinity or (0, 0)",
-    inputs=lambda ell=587: {"ell": ell},
+    ell=587,
 )
 def multiply(X: Element, Z: Element, A24p: Element, C24: Element, ell: int) -> Pair:
     """[ell]P as (X, Z) on a Montgomery curve, for odd ell, by the shortest chain."""

@@ -1,8 +1,10 @@
 """The forms of Costello, Longa and Naehrig, whose isogenies return the curve as (A : C)."""
 
+from ..._util.coerce import as_bounded
 from .._catalogue import Element, Elements, Pair, formula
+from .._scalars import binary_digits, climb
 from . import arithmetic as _montgomery
-from .arithmetic import check_scalar, criss_cross, double_from_sums, j_fraction
+from .arithmetic import add_from_sums, criss_cross, double_from_sums, j_fraction
 
 _DIFFERENCE = "the affine difference xD is not 0"
 _FIRST = "the kernel is the point with x = 1"
@@ -33,31 +35,24 @@ def xtpl(X: Element, Z: Element, A24p: Element, C24: Element) -> Pair:
     """[3]P as (X, Z), as [2]P + P."""
     total, difference = X + Z, X - Z
     X2, Z2 = double_from_sums(total, difference, A24p, C24)
-    u, v = criss_cross(total, difference, X2 - Z2, X2 + Z2)
-    return Z * u**2, X * v**2
+    return add_from_sums(total, difference, X2 - Z2, X2 + Z2, X, Z)
 
 
 @formula(
     "cln.ladder3",
     source="CLN Table 1 (De Feo-Jao-Plut)",
     requires="none of the affine xP, xQ and xD = x(P - Q) is 0",
-    inputs=lambda k=255: {"k": k},
+    k=255,
 )
 def ladder3(xP: Element, xQ: Element, xD: Element, a24: Element, k: int) -> Pair:
     """P + [k]Q as (X, Z), left to right, for k >= 0. It branches on k."""
-    check_scalar(k)
+    as_bounded(k, "k", 0)
     one = xP**0
     # With m the bits read so far, these are [m]Q, [m + 1]Q and P + [m]Q.
     low, high, result = (one, 0 * xP), (xQ, one), (xP, one)
-    for bit in bin(k)[2:]:
-        if bit == "1":
-            result = xadd(*high, *result, xD)
-            X2, Z2, XS, ZS = xdbladd(*high, *low, xQ, a24)
-            low, high = (XS, ZS), (X2, Z2)
-        else:
-            result = xadd(*low, *result, xP)
-            X2, Z2, XS, ZS = xdbladd(*low, *high, xQ, a24)
-            low, high = (X2, Z2), (XS, ZS)
+    for bit in binary_digits(k):
+        result = xadd(*high, *result, xD) if bit else xadd(*low, *result, xP)
+        low, high = climb(bit, low, high, xdbladd, xQ, a24)
     return result
 
 
@@ -136,17 +131,15 @@ def distorted_sum(X: Element, Z: Element, X1: Element, Z1: Element, x: Element) 
     "cln.secret_point",
     source="CLN 6",
     requires="P is on y^2 = x^3 + x, over Fp; x is not 0; [k]P and [k + 1]P are not infinity",
-    inputs=lambda k=255: {"k": k},
+    k=255,
 )
 def secret_point(x: Element, k: int) -> Elements:
     """(X0, X1, Z) in Fp such that x(P + [k] tau(P)) = (X0 + i X1)/Z, for k >= 1."""
-    check_scalar(k, 1)
+    as_bounded(k, "k", 1)
     one = x**0
     low, high = (one, 0 * x), (x, one)
-    for bit in bin(k)[2:]:
-        P, Q = (high, low) if bit == "1" else (low, high)
-        X2, Z2, XS, ZS = base_field_step(*P, *Q, x)
-        low, high = ((XS, ZS), (X2, Z2)) if bit == "1" else ((X2, Z2), (XS, ZS))
+    for bit in binary_digits(k):
+        low, high = climb(bit, low, high, base_field_step, x)
     return distorted_sum(*low, *high, x)
 
 

@@ -2,11 +2,10 @@
 
 from .._catalogue import Element, Pair, formula
 from .._odd import (
-    ODD_ORDER,
     WHOLE_KERNEL,
     Kernel,
-    degree_inputs,
-    kernel_inputs,
+    generator_formula,
+    kernel_formula,
     multiples,
     product,
     raise_div8,
@@ -16,9 +15,7 @@ from .arithmetic import criss_cross, xadd, xdbl
 _ORDER_TWO = "T has order 2 and is not (0, 0)"
 
 
-@formula(
-    "montgomery.kernel_points", source="thesis Table 5.1", requires=ODD_ORDER, inputs=degree_inputs
-)
+@generator_formula("montgomery.kernel_points", source="thesis Table 5.1")
 def kernel_points(XK: Element, ZK: Element, A24p: Element, C24: Element, ell: int) -> list[Pair]:
     """The kernel K, [2]K, ..., [s]K of an isogeny of degree 2s + 1, as a list of (X, Z)."""
     return multiples((XK, ZK), (A24p, C24), ell, xdbl, xadd)
@@ -31,24 +28,14 @@ def kernel_products(X: Element, Z: Element, kernel: Kernel) -> Pair:
     return product(u for u, _ in factors), product(v for _, v in factors)
 
 
-@formula(
-    "montgomery.eval_odd",
-    source="thesis (2.1), (2.2) (Costello-Hisil)",
-    requires=WHOLE_KERNEL,
-    inputs=kernel_inputs,
-)
+@kernel_formula("montgomery.eval_odd", source="thesis (2.1), (2.2) (Costello-Hisil)")
 def eval_odd(X: Element, Z: Element, kernel: Kernel) -> Pair:
     """The image (X, Z) of a point under an isogeny of odd degree."""
     u, v = kernel_products(X, Z, kernel)
     return X * u**2, Z * v**2
 
 
-@formula(
-    "montgomery.codomain_costello_hisil",
-    source="thesis Lemma 2.4.3, with pi squared",
-    requires=WHOLE_KERNEL,
-    inputs=kernel_inputs,
-)
+@kernel_formula("montgomery.codomain_costello_hisil", source="thesis Lemma 2.4.3, with pi squared")
 def codomain_costello_hisil(A24p: Element, C24: Element, kernel: Kernel) -> Pair:
     """The codomain (A24p, C24), as A' = (A + 6 sum(1/x - x)) prod(x)^2."""
     xs, zs = kernel[0]
@@ -61,12 +48,7 @@ def codomain_costello_hisil(A24p: Element, C24: Element, kernel: Kernel) -> Pair
     return half_a + C, 2 * C
 
 
-@formula(
-    "montgomery.codomain_onuki_takagi",
-    source="thesis Table 5.2",
-    requires=WHOLE_KERNEL,
-    inputs=kernel_inputs,
-)
+@kernel_formula("montgomery.codomain_onuki_takagi", source="thesis Table 5.2")
 def codomain_onuki_takagi(A24p: Element, C24: Element, kernel: Kernel) -> Pair:
     """The codomain (A24p, C24), as A' + 2 = (A + 2) (1 + 2 sum((x + 1)/(x - 1)))^2 prod(x)^2.
 
@@ -81,12 +63,7 @@ def codomain_onuki_takagi(A24p: Element, C24: Element, kernel: Kernel) -> Pair:
     return A24p * ((denominator + 2 * numerator) * xs) ** 2, C24 * (denominator * zs) ** 2
 
 
-@formula(
-    "montgomery.codomain_hybrid",
-    source="Kim-w 4.2 (Meyer-Reith); thesis (5.5)",
-    requires=WHOLE_KERNEL,
-    inputs=kernel_inputs,
-)
+@kernel_formula("montgomery.codomain_hybrid", source="Kim-w 4.2 (Meyer-Reith); thesis (5.5)")
 def codomain_hybrid(A24p: Element, C24: Element, kernel: Kernel) -> Pair:
     """The codomain (A24p, C24), by way of the twisted Edwards curve (A + 2C, A - 2C) and div8."""
     sums, differences = product(X + Z for X, Z in kernel), product(X - Z for X, Z in kernel)
@@ -101,11 +78,10 @@ def curve_from_two_torsion(XT: Element, ZT: Element) -> Pair:
     return minus, minus - (XT + ZT) ** 2
 
 
-@formula(
+@kernel_formula(
     "montgomery.codomain_two_torsion",
     source="Kim-w 4.1; thesis Table 5.2 (Costello-Hisil)",
     requires=f"{_ORDER_TWO}; {WHOLE_KERNEL}",
-    inputs=kernel_inputs,
 )
 def codomain_two_torsion(XT: Element, ZT: Element, kernel: Kernel) -> Pair:
     """The codomain (A24p, C24), from the image of a point of order 2."""

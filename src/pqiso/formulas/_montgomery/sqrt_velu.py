@@ -110,11 +110,10 @@ def _common_denominator(points: Sequence[Pair]) -> tuple[list[Element], Element]
     "sqrt_velu.isogeny",
     source="Bernstein, De Feo, Leroux, Smith 2020",
     requires="K has odd order ell > 4 baby",
-    inputs=lambda ell=587, baby=6, n=1: {
-        "ell": ell,
-        "baby": baby,
-        "points": [(ELEMENT, ELEMENT)] * n,
-    },
+    inputs=lambda ell, baby, n: {"ell": ell, "baby": baby, "points": [(ELEMENT, ELEMENT)] * n},
+    ell=587,
+    baby=6,
+    n=1,
 )
 def isogeny(
     XK: Element,

@@ -10,6 +10,7 @@ also hold the squares. Every transform then feeds a product, so its sums need no
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any
@@ -19,11 +20,11 @@ from ..._util.errors import InvalidParameters
 from .._catalogue import ELEMENT, Element, Elements, formula
 
 DMPR = "Dartois, Maino, Pope and Robert 2024"
-DARTOIS = "Dartois 2024"
+_DARTOIS = "Dartois 2024"
 
-_SOURCE = f"{DMPR}; {DARTOIS}"
 _STEPS = "the dual null point of the codomain has no zero"
 _DOUBLES = "neither the null point nor its terms have a zero"
+_formula = partial(formula, source=f"{DMPR}; {_DARTOIS}", g=2)
 
 
 def _vector(g: int) -> Elements:
@@ -32,7 +33,7 @@ def _vector(g: int) -> Elements:
 
 def _vectors(*names: str) -> Callable[..., dict[str, Any]]:
     """Describes the arguments that hold 2^g elements."""
-    return lambda g=2: dict.fromkeys(names, _vector(g))
+    return lambda g: dict.fromkeys(names, _vector(g))
 
 
 def times(x: Elements, y: Elements) -> Elements:
@@ -53,7 +54,7 @@ def reciprocals(x: Sequence[Element]) -> Elements:
     return (*inverses, *above[len(pairs) :])
 
 
-@formula("theta.hadamard", source=_SOURCE, inputs=_vectors("x"))
+@_formula("theta.hadamard", inputs=_vectors("x"))
 def hadamard(x: Elements) -> Elements:
     """The dual coordinates of a theta point. Applied twice, it multiplies by 2^g."""
     if len(x) == 1:
@@ -67,13 +68,13 @@ def hadamard(x: Elements) -> Elements:
     return *(a + b for a, b in pairs), *(a - b for a, b in pairs)
 
 
-@formula("theta.terms", source=_SOURCE, inputs=_vectors("x"))
+@_formula("theta.terms", inputs=_vectors("x"))
 def terms(x: Elements) -> Elements:
     """The Hadamard transform of the squares, which is all that a step or a doubling reads."""
     return hadamard(squares(x))
 
 
-@formula("theta.doubling_constants", source=_SOURCE, requires=_DOUBLES, inputs=_vectors("null"))
+@_formula("theta.doubling_constants", requires=_DOUBLES, inputs=_vectors("null"))
 def doubling_constants(null: Elements) -> tuple[Elements, Elements]:
     """The two vectors that `theta.double` needs, from the variety's null point."""
     return reciprocals(terms(null)), reciprocals(null)
@@ -83,44 +84,37 @@ def _double_from(w: Elements, inner: Elements, outer: Elements) -> Elements:
     return times(hadamard(times(squares(w), inner)), outer)
 
 
-@formula("theta.double", source=_SOURCE, requires=_DOUBLES, inputs=_vectors("x", "inner", "outer"))
+@_formula("theta.double", requires=_DOUBLES, inputs=_vectors("x", "inner", "outer"))
 def double(x: Elements, inner: Elements, outer: Elements) -> Elements:
     """[2]x, given the two vectors of `theta.doubling_constants`."""
     return _double_from(terms(x), inner, outer)
 
 
-@formula(
-    "theta.double_terms", source=_SOURCE, requires=_DOUBLES, inputs=_vectors("w", "inner", "outer")
-)
+@_formula("theta.double_terms", requires=_DOUBLES, inputs=_vectors("w", "inner", "outer"))
 def double_terms(w: Elements, inner: Elements, outer: Elements) -> Elements:
     """The `theta.terms` of [2]x, from those of x and the vectors of `theta.doubling_constants`."""
     return terms(_double_from(w, inner, outer))
 
 
-@formula("theta.eval", source=_SOURCE, requires=_STEPS, inputs=_vectors("x", "constants"))
+@_formula("theta.eval", requires=_STEPS, inputs=_vectors("x", "constants"))
 def evaluate(x: Elements, constants: Elements) -> Elements:
     """The image of a theta point under one step."""
     return hadamard(times(terms(x), constants))
 
 
-@formula("theta.eval_terms", source=_SOURCE, requires=_STEPS, inputs=_vectors("w", "constants"))
+@_formula("theta.eval_terms", requires=_STEPS, inputs=_vectors("w", "constants"))
 def evaluate_terms(w: Elements, constants: Elements) -> Elements:
     """The `theta.terms` of a point's image under one step, from the point's own."""
     return terms(hadamard(times(w, constants)))
 
 
-@formula(
-    "theta.double_squares",
-    source=_SOURCE,
-    requires=_DOUBLES,
-    inputs=_vectors("s", "inner", "outer"),
-)
+@_formula("theta.double_squares", requires=_DOUBLES, inputs=_vectors("s", "inner", "outer"))
 def double_squares(s: Elements, inner: Elements, outer: Elements) -> Elements:
     """`theta.double` on the squares of the coordinates."""
     return squares(_double_from(hadamard(s), inner, outer))
 
 
-@formula("theta.eval_squares", source=_SOURCE, requires=_STEPS, inputs=_vectors("s", "constants"))
+@_formula("theta.eval_squares", requires=_STEPS, inputs=_vectors("s", "constants"))
 def evaluate_squares(s: Elements, constants: Elements) -> Elements:
     """`theta.eval` on the squares of the coordinates."""
     return squares(hadamard(times(hadamard(s), constants)))
@@ -130,6 +124,15 @@ def telescope(over: Sequence[Element], under: Sequence[Element]) -> Elements:
     """L + 1 values with the ratios over[k] / under[k] from each to the next, in 3L - 3 products."""
     heads, tails = list(accumulate(over, mul)), list(accumulate(reversed(under), mul))[::-1]
     return tails[0], *map(mul, heads, tails[1:]), heads[-1]
+
+
+def walk(g: int) -> list[int]:
+    """The Gray code, along which a generic step finds its constants."""
+    return [j ^ j >> 1 for j in range(1 << g)]
+
+
+def by_edge(kernel: Sequence[Elements]) -> dict[int, Elements]:
+    return {1 << i: w for i, w in enumerate(kernel)}
 
 
 def walk_constants(w: Mapping[int, Elements], walk: Sequence[int]) -> dict[int, Element]:
@@ -143,25 +146,22 @@ def walk_constants(w: Mapping[int, Elements], walk: Sequence[int]) -> dict[int, 
     return dict(zip(reversed(walk), reversed(values), strict=True))
 
 
-@formula(
+@_formula(
     "theta.step_constants",
-    source=DARTOIS,
+    source=_DARTOIS,
     requires="no term is zero",
-    inputs=lambda g=2: {"kernel": [_vector(g)] * g},
+    inputs=lambda g: {"kernel": [_vector(g)] * g},
 )
 def step_constants(kernel: Sequence[Elements]) -> Elements:
     """The constants for `theta.eval` of the step whose kernel is 4 times g points of order 8.
 
     `kernel` holds the `theta.terms` of those points.
     """
-    indices = range(1 << len(kernel))
-    by_index = walk_constants(
-        {1 << i: w for i, w in enumerate(kernel)}, [j ^ j >> 1 for j in indices]
-    )
-    return tuple(by_index[j] for j in indices)
+    by_index = walk_constants(by_edge(kernel), walk(len(kernel)))
+    return tuple(by_index[j] for j in range(len(by_index)))
 
 
-@formula("theta.codomain", source=DARTOIS, requires=_STEPS, inputs=_vectors("constants"))
+@_formula("theta.codomain", source=_DARTOIS, requires=_STEPS, inputs=_vectors("constants"))
 def codomain(constants: Elements) -> Elements:
     """The null point of a step's codomain, from the constants for `theta.eval`."""
     return hadamard(reciprocals(constants))

@@ -20,10 +20,6 @@ def constants_along(w: Mapping[int, Elements], walk: Sequence[int]) -> tuple[Ele
     return constants, constants[walk[0]] * constants[walk[-1]]
 
 
-def by_edge(kernel: Sequence[Elements]) -> dict[int, Elements]:
-    return {1 << i: w for i, w in enumerate(kernel)}
-
-
 def prepare_from_null(null: Elements, _witness: Elements) -> tuple[Elements, Elements]:
     """One zero would leave garbage in a multiple. We make all of it zero, which a witness shows."""
     terms = theta.terms(null)
@@ -36,14 +32,9 @@ def prepare(constants: Elements, witness: Elements) -> tuple[Elements, Elements]
     return prepare_from_null(theta.codomain(constants), witness)
 
 
-def walk(g: int) -> list[int]:
-    """The Gray code, along which a generic step finds its constants."""
-    return [j ^ j >> 1 for j in range(1 << g)]
-
-
 @cache
 def spare_edges(g: int) -> list[tuple[int, int]]:
-    used = {(min(edge), max(edge)) for edge in pairwise(walk(g))}
+    used = {(min(edge), max(edge)) for edge in pairwise(theta.walk(g))}
     edges = ((j, j | 1 << bit) for bit in range(g) for j in range(1 << g) if not j >> bit & 1)
     return [edge for edge in edges if edge not in used]
 
@@ -61,8 +52,8 @@ def embedded(points: Elements, matrices: Elements, change: Elements) -> Elements
 def checked_step(*vectors: Elements) -> tuple[Elements, Sequence[Element], Elements]:
     """The edges that the walk leaves out give defects, which are zero for an isotropic kernel."""
     *kernel, _, (witness, *_) = vectors
-    w = by_edge(kernel)
-    constants, nonzero = constants_along(w, walk(len(kernel)))
+    w = theta.by_edge(kernel)
+    constants, nonzero = constants_along(w, theta.walk(len(kernel)))
     edges = spare_edges(len(kernel))
     defects = (w[j ^ k][j] * constants[j] - w[j ^ k][k] * constants[k] for j, k in edges)
     return constants, (witness * nonzero, *defects), constants

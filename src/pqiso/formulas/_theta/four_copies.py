@@ -14,8 +14,8 @@ from itertools import product
 
 from .._catalogue import Element, Elements
 from .._montgomery.arithmetic import xdbladd
-from .any_dimension import hadamard, times, walk_constants
-from .chains import by_edge, constants_along
+from .any_dimension import by_edge, hadamard, times, walk_constants
+from .chains import constants_along
 
 Quadratic = tuple[Element, Element]  # u + v sqrt(beta)
 _Step = tuple[Elements, Element, Elements]

@@ -6,8 +6,7 @@ Doubling and evaluation are those of any dimension.
 from collections.abc import Callable
 
 from .._catalogue import ELEMENT, Element, Elements, formula
-from .any_dimension import DMPR, reciprocals, terms, times
-from .any_dimension import hadamard as hadamard
+from .any_dimension import DMPR, hadamard, reciprocals, terms, times
 
 _GENERIC = "the surface is not a product"
 

@@ -4,23 +4,17 @@ Given as the int -3, the coefficient a costs additions instead of products.
 """
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
+from ..._util.coerce import as_bounded
 from .._catalogue import Element, Elements, Pair, formula
-from .._montgomery.arithmetic import check_scalar
 
-EXAMPLE_SCALAR = 10150  # Eid 6.2
 GENERIC_SUMS = "no partial sum is infinity, or meets its addend or the opposite"
-_DISTINCT = "P != +-Q, and neither is infinity"
+DISTINCT = "P != +-Q, and neither is infinity"
 _WIDTH = 5
 
-
-def with_a(a: Any = -3) -> dict[str, Any]:
-    return {"a": a}
-
-
-def with_scalar(k: int = EXAMPLE_SCALAR, a: Any = -3) -> dict[str, Any]:
-    return {"k": k, "a": a}
+# The decorator for a method that computes [k]P. Its scalar is the example of Eid 6.2.
+whole_method = partial(formula, requires=GENERIC_SUMS, k=10150, a=-3)
 
 
 def _affine_chord(x: Element, y: Element, other_x: Element, slope: Element) -> Pair:
@@ -34,13 +28,13 @@ def affine_double(x: Element, y: Element, a: Element) -> Pair:
     return _affine_chord(x, y, x, (3 * x**2 + a) / (y + y))
 
 
-@formula("weierstrass.affine_add", source="Eid (2)", requires=_DISTINCT)
+@formula("weierstrass.affine_add", source="Eid (2)", requires=DISTINCT)
 def affine_add(xP: Element, yP: Element, xQ: Element, yQ: Element) -> Pair:
     """P + Q as (x, y)."""
     return _affine_chord(xP, yP, xQ, (yQ - yP) / (xQ - xP))
 
 
-@formula("weierstrass.projective_double", source="Eid 2.2", requires="Z != 0", inputs=with_a)
+@formula("weierstrass.projective_double", source="Eid 2.2", requires="Z != 0", a=-3)
 def projective_double(X: Element, Y: Element, Z: Element, a: Element) -> Elements:
     """[2]P as (X, Y, Z)."""
     w, s = 3 * X**2 + a * Z**2, (Y + Y) * Z
@@ -50,7 +44,7 @@ def projective_double(X: Element, Y: Element, Z: Element, a: Element) -> Element
     return h * s, w * (b - h) - 2 * r**2, s**2 * s
 
 
-@formula("weierstrass.projective_add_affine", source="Eid 2.2", requires=_DISTINCT)
+@formula("weierstrass.projective_add_affine", source="Eid 2.2", requires=DISTINCT)
 def projective_add_affine(X: Element, Y: Element, Z: Element, x: Element, y: Element) -> Elements:
     """P + Q as (X, Y, Z), for an affine Q."""
     rise, run = y * Z - Y, x * Z - X
@@ -60,7 +54,7 @@ def projective_add_affine(X: Element, Y: Element, Z: Element, x: Element, y: Ele
     return run * h, rise * (r - h) - cube * Y, cube * Z
 
 
-@formula("weierstrass.jacobian_double", source="Eid 2.2", inputs=with_a)
+@formula("weierstrass.jacobian_double", source="Eid 2.2", a=-3)
 def jacobian_double(X: Element, Y: Element, Z: Element, a: Element) -> Elements:
     """[2]P as Jacobian (X, Y, Z). With a = -3 the slope factors."""
     zz, yy2 = Z**2, 2 * Y**2
@@ -73,7 +67,7 @@ def jacobian_double(X: Element, Y: Element, Z: Element, a: Element) -> Elements:
     return X2, slope * (v - X2) - 2 * yy2**2, (Y + Y) * Z
 
 
-@formula("weierstrass.jacobian_add_affine", source="Eid 2.2", requires=_DISTINCT)
+@formula("weierstrass.jacobian_add_affine", source="Eid 2.2", requires=DISTINCT)
 def jacobian_add_affine(X: Element, Y: Element, Z: Element, x: Element, y: Element) -> Elements:
     """P + Q as Jacobian (X, Y, Z), for an affine Q."""
     zz = Z**2
@@ -105,7 +99,7 @@ def projective_to_affine(X: Element, Y: Element, Z: Element) -> Pair:
     "weierstrass.complete_add",
     source="Renes, Costello and Batina",
     requires="P - Q does not have order 2",
-    inputs=with_a,
+    a=-3,
 )
 def complete_add(
     X1: Element,
@@ -129,18 +123,14 @@ def complete_add(
 
 
 def _binary(
-    start: Elements,
-    a: Element,
-    k: int,
-    double: Callable[..., Elements],
-    add: Callable[..., Elements],
+    P: Elements, a: Element, k: int, double: Callable[..., Elements], add: Callable[..., Elements]
 ) -> Elements:
-    check_scalar(k, 1)
-    total = start
+    as_bounded(k, "k", 1)
+    total = P
     for bit in bin(k)[3:]:
         total = double(*total, a)
         if bit == "1":
-            total = add(*total, *start[:2])
+            total = add(*total, *P[:2])
     return total
 
 
@@ -149,42 +139,34 @@ def _with_unit_z(x: Element, y: Element) -> Elements:
     return x, y, x - x + 1
 
 
-_WHOLE_METHOD: dict[str, Any] = {
-    "source": "Eid 7",
-    "requires": GENERIC_SUMS,
-    "inputs": with_scalar,
-}
-
-
-@formula("weierstrass.affine_multiply", **_WHOLE_METHOD)
+@whole_method("weierstrass.affine_multiply", source="Eid 7")
 def affine_multiply(x: Element, y: Element, a: Element, k: int) -> Elements:
     """[k]P as (x, y), left to right, with an inversion at every step."""
     return _binary((x, y), a, k, affine_double, affine_add)
 
 
-@formula("weierstrass.projective_multiply", **_WHOLE_METHOD)
+@whole_method("weierstrass.projective_multiply", source="Eid 7")
 def projective_multiply(x: Element, y: Element, a: Element, k: int) -> Pair:
     """[k]P as (x, y), left to right in projective coordinates."""
     total = _binary(_with_unit_z(x, y), a, k, projective_double, projective_add_affine)
     return projective_to_affine(*total)
 
 
-@formula("weierstrass.jacobian_multiply", **_WHOLE_METHOD)
+@whole_method("weierstrass.jacobian_multiply", source="Eid 7")
 def jacobian_multiply(x: Element, y: Element, a: Element, k: int) -> Pair:
     """[k]P as (x, y), left to right in Jacobian coordinates."""
     total = _binary(_with_unit_z(x, y), a, k, jacobian_double, jacobian_add_affine)
     return jacobian_to_affine(*total)
 
 
-@formula(
+@whole_method(
     "weierstrass.window_multiply",
     source="Renes, Costello and Batina",
     requires="P has odd order, and no partial sum is infinity (the C code allows that too)",
-    inputs=with_scalar,
 )
 def window_multiply(x: Element, y: Element, a: Element, b3: Element, k: int) -> Pair:
     """[k]P as (x, y) by signed 5-bit windows: complete sums, and Jacobian doublings between."""
-    check_scalar(k, 1)
+    as_bounded(k, "k", 1)
 
     def add(P: Elements, Q: Elements) -> Elements:
         return complete_add(P[0], P[1], P[2], Q[0], Q[1], Q[2], a, b3)

@@ -4,14 +4,10 @@ A point (Nx, Ny, U) is (Nx/U^2, Ny/U^3): these are Jacobian coordinates. Given a
 coefficient a costs additions instead of products, as it does in the paper's counts.
 """
 
-from typing import Any
-
-from ..._util.errors import InvalidParameters
+from ..._util.coerce import as_bounded
 from .._catalogue import Element, Elements, Pair, formula
-from .._montgomery.arithmetic import check_scalar
-from .arithmetic import GENERIC_SUMS, jacobian_to_affine, rescale, with_a, with_scalar
+from .arithmetic import DISTINCT, jacobian_to_affine, rescale, whole_method
 
-_DISTINCT = "P != +-Q, and neither is infinity"
 _FROM_ABOVE = (7, 15, 23, 27, 29, 31)  # Table 2 makes these as (k + 1)P - P
 _MOST_DOUBLINGS = 1 << 16
 
@@ -39,13 +35,13 @@ def double_affine(x: Element, y: Element, a: Element) -> Elements:
     return double_affine_with_square(x, y, a)[0]
 
 
-@formula("eisi.double", source="Eid (15)-(22)", inputs=with_a)
+@formula("eisi.double", source="Eid (15)-(22)", a=-3)
 def double(Nx: Element, Ny: Element, U: Element, a: Element) -> Elements:
     """[2]P as (Nx, Ny, U)."""
     return double_given_square(Nx, Ny, U, U**2, a)
 
 
-@formula("eisi.add_affine", source="Eid (25)-(29)", requires=_DISTINCT)
+@formula("eisi.add_affine", source="Eid (25)-(29)", requires=DISTINCT)
 def add_affine(Nx: Element, Ny: Element, U: Element, x: Element, y: Element) -> Elements:
     """P + Q as (Nx, Ny, U), for an affine Q."""
     UU = U**2
@@ -66,7 +62,7 @@ def _chord(xA: Element, yA: Element, xB: Element, yB: Element, U: Element) -> El
     return Nx, W * (v - Nx) - yA * (qq * q), U * q
 
 
-@formula("eisi.add", source="Eid (33)-(37)", requires=_DISTINCT)
+@formula("eisi.add", source="Eid (33)-(37)", requires=DISTINCT)
 def add(
     NxA: Element, NyA: Element, UA: Element, NxB: Element, NyB: Element, UB: Element
 ) -> Elements:
@@ -85,22 +81,17 @@ def add_half(Nx: Element, Ny: Element, U: Element, NxQ: Element, NyQ: Element) -
     return _chord(2 * (NxQ * yy2), 2 * yy2**2, Nx, Ny, U)
 
 
-def _with_doublings(n: int = 5, a: Any = -3) -> dict[str, Any]:
-    return {"n": n, "a": a}
-
-
-@formula("eisi.repeated_double", source="Eid 3", inputs=_with_doublings)
+@formula("eisi.repeated_double", source="Eid 3", n=5, a=-3)
 def repeated_double(x: Element, y: Element, a: Element, n: int) -> Elements:
     """[2^n]P as (Nx, Ny, U), for an affine P."""
-    if not 1 <= n <= _MOST_DOUBLINGS:
-        raise InvalidParameters(f"n must be from 1 to {_MOST_DOUBLINGS}, not {n}")
+    as_bounded(n, "n", 1, _MOST_DOUBLINGS)
     (Nx, Ny, U), UU = double_affine_with_square(x, y, a)
     for done in range(1, n):
         Nx, Ny, U = double_given_square(Nx, Ny, U, UU if done == 1 else U**2, a)
     return Nx, Ny, U
 
 
-@formula("eisi.direct_double", source="Eid 3", requires="[2^n]P is finite", inputs=_with_doublings)
+@formula("eisi.direct_double", source="Eid 3", requires="[2^n]P is finite", n=5, a=-3)
 def direct_double(x: Element, y: Element, a: Element, n: int) -> Pair:
     """[2^n]P as (x, y), with one inversion."""
     return jacobian_to_affine(*repeated_double(x, y, a, n))
@@ -110,7 +101,8 @@ def direct_double(x: Element, y: Element, a: Element, n: int) -> Pair:
     "eisi.direct_double_add",
     source="Eid 4.1",
     requires="[2^n]P is finite, and is not +-Q",
-    inputs=_with_doublings,
+    n=5,
+    a=-3,
 )
 def direct_double_add(x: Element, y: Element, xQ: Element, yQ: Element, a: Element, n: int) -> Pair:
     """[2^n]P + Q as (x, y), with one inversion."""
@@ -140,28 +132,23 @@ class _Multiples(dict[int, Elements]):
         return point
 
 
-def _with_digit(k: int = 31, a: Any = -3) -> dict[str, Any]:
-    return {"k": k, "a": a}
-
-
-@formula("eisi.multiple", source="Eid Table 2", requires=GENERIC_SUMS, inputs=_with_digit)
+@whole_method("eisi.multiple", source="Eid Table 2", k=31)
 def multiple(x: Element, y: Element, a: Element, k: int) -> Elements:
     """[k]P as (Nx, Ny, U), for an affine P and k from 2 to 32."""
-    if not 2 <= k <= 32:
-        raise InvalidParameters(f"k must be from 2 to 32, not {k}")
+    as_bounded(k, "k", 2, 32)
     return _Multiples(x, y, a)[k]
 
 
-@formula("eisi.direct_multiple", source="Eid Table 2", requires=GENERIC_SUMS, inputs=_with_digit)
+@whole_method("eisi.direct_multiple", source="Eid Table 2", k=31)
 def direct_multiple(x: Element, y: Element, a: Element, k: int) -> Pair:
     """[k]P as (x, y), with one inversion, for k from 2 to 32."""
     return jacobian_to_affine(*multiple(x, y, a, k))
 
 
-@formula("eisi.double_and_add", source="Eid Algorithm 1", requires=GENERIC_SUMS, inputs=with_scalar)
+@whole_method("eisi.double_and_add", source="Eid Algorithm 1")
 def double_and_add(x: Element, y: Element, a: Element, k: int) -> Pair:
     """[k]P as (x, y), a run of zeros at a time. The printed algorithm skips the second bit."""
-    check_scalar(k, 2)
+    as_bounded(k, "k", 2)
     *runs, trailing = bin(k)[3:].split("1")
     first, *rest = [(len(run) + 1, True) for run in runs] + [(len(trailing), False)]
     Nx, Ny, U = repeated_double(x, y, a, first[0])
@@ -173,10 +160,10 @@ def double_and_add(x: Element, y: Element, a: Element, k: int) -> Pair:
     return jacobian_to_affine(Nx, Ny, U)
 
 
-@formula("eisi.base32", source="Eid 6.2", requires=GENERIC_SUMS, inputs=with_scalar)
+@whole_method("eisi.base32", source="Eid 6.2")
 def base32(x: Element, y: Element, a: Element, k: int) -> Pair:
     """[k]P as (x, y), by Horner's rule in base 32. Its work depends on the digits."""
-    check_scalar(k, 1)
+    as_bounded(k, "k", 1)
     table = _Multiples(x, y, a)
     top, *digits = (k >> shift & 31 for shift in reversed(range(0, k.bit_length(), 5)))
     Nx, Ny, U = table[top] if top > 1 else (x, y, x - x + 1)

@@ -1,4 +1,4 @@
-"""Formulas on points with a y-coordinate, from which the build generates C for the building blocks.
+"""Formulas on points with a y-coordinate, from which the build generates C for `Curve`.
 
 They are not in the catalogue, because each has the coordinates that one loop of csrc/curves needs.
 """
