@@ -27,7 +27,7 @@ from .._util import tuning
 from .._util.batch import checked_items, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters, InvalidStrategy
-from ..planner._costs import MAX_LEAVES
+from .._util.trees import MAX_LEAVES
 from .own_formulas import MOST_ELEMENTS, failure, in_rows
 from .snapshot import Snapshot
 from .steps import ROLES, OwnStep, Sizes

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..planner._costs import MAX_LEAVES
+from .._util.trees import MAX_LEAVES
 from ..planner._reading.read import text_of
 from ..planner._reading.tokens import quoted, without_comments
 

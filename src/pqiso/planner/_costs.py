@@ -7,10 +7,10 @@ from itertools import islice
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from .._util.coerce import as_bounded, as_integers, iterator_of
+from .._util.coerce import as_bounded, iterator_of
 from .._util.errors import InvalidStrategy
+from .._util.trees import MAX_LEAVES, as_entries, as_leaves
 
-MAX_LEAVES = 5000
 MAX_CORES = 8192
 MAX_EXTRA_POINTS = 1000
 MAX_GENERATORS = 64
@@ -80,7 +80,7 @@ def as_cost(value: Any, what: str, weights: Weights = None, *, may_be_zero: bool
 
 
 def _as_degrees(degrees: Iterable[int], leaves: int) -> tuple[int, ...]:
-    result = as_integers(degrees, "degrees", MAX_LEAVES, InvalidStrategy)
+    result = as_entries(degrees, "degrees")
     if len(result) != leaves:
         raise InvalidStrategy(f"{leaves} leaves need {leaves} degrees, not {len(result)}")
     if min(result) < 2:
@@ -217,7 +217,7 @@ class Costs(NamedTuple):
         setup_cost: Cost = 0,
         weights: Weights = None,
     ) -> "Costs":
-        leaves = as_count(leaves, "the number of leaves", 1, MAX_LEAVES)
+        leaves = as_leaves(leaves)
         chain = None if degrees is None else _as_degrees(degrees, leaves)
         weights = as_weights(weights)
         by_position = partial(_by_position, leaves=leaves, degrees=chain, weights=weights)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from math import inf
 
 from .._util.errors import InvalidStrategy
-from ._costs import MAX_LEAVES, Cost, Costs, CurveCost, Weights, as_count
+from .._util.trees import MAX_LEAVES, Vector, as_leaves, grow
+from ._costs import Cost, Costs, CurveCost, Weights, as_count
 from ._programme import programme
 from ._strategy import Strategy
-from ._tree import Vector, grow
 
 
 def optimal(
@@ -76,20 +76,16 @@ def optimal_vector(costs: Costs, cap: int | None = None) -> Vector:
     return programme(costs, cap).vector(e)
 
 
-def _leaves(e: int) -> int:
-    return as_count(e, "the number of leaves", 1, MAX_LEAVES)
-
-
 def multiplication_based(e: int) -> Strategy:
     """Save only the root: e(e-1)/2 multiplications and e-1 evaluations."""
-    return Strategy(range(_leaves(e) - 1, 0, -1))
+    return Strategy(range(as_leaves(e) - 1, 0, -1))
 
 
 def isogeny_based(e: int) -> Strategy:
     """Save every multiple: e-1 multiplications and e(e-1)/2 evaluations."""
-    return Strategy((1,) * (_leaves(e) - 1))
+    return Strategy((1,) * (as_leaves(e) - 1))
 
 
 def balanced(e: int) -> Strategy:
     """Halve every subtree: about (e/2) log2(e) of each operation."""
-    return Strategy(grow(_leaves(e), lambda _first, leaves, _saved: leaves // 2))
+    return Strategy(grow(as_leaves(e), lambda _first, leaves, _saved: leaves // 2))

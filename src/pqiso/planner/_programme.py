@@ -19,9 +19,9 @@ from typing import Any
 
 from .._util import tuning
 from .._util.errors import InvalidStrategy
+from .._util.trees import Vector, grow
 from ._costs import Costs
 from ._short_head import HeadedProgramme, head_of, steps_for
-from ._tree import Vector, grow
 
 MAX_STEPS = 4_000_000_000
 MAX_CELLS = 20_000_000

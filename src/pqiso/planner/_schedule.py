@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._util.errors import InvalidStrategy
 from .._util.frozen import Frozen
+from .._util.trees import Vector, as_entries, as_vector
 from ._costs import (
     MAX_GENERATORS,
     Cost,
@@ -26,7 +27,6 @@ from ._scheduling.bounds import best_bound
 from ._scheduling.list_scheduling import Machine, Timetable
 from ._scheduling.shapes import thrifty_ladders
 from ._strategy import Strategy
-from ._tree import Vector, as_entries, as_vector
 
 if TYPE_CHECKING:
     import networkx

@@ -9,9 +9,9 @@ from itertools import accumulate
 from math import inf
 from operator import add
 
+from .._util.trees import Vector, grow
 from .._util.tuning import LONGEST_HEAD, MOST_HEADED_STEPS
 from ._costs import Costs, is_constant
-from ._tree import Vector, grow
 
 
 def steps_for(head: int, leaves: int, states: int) -> int:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._util.errors import InvalidStrategy
 from .._util.frozen import Frozen
+from .._util.trees import Vector, as_entries, as_vector, grow, saved_by_column, subtrees
 from ._costs import Cost, Costs, CurveCost, Weights
 from ._operations import (
     EXTRA_ROW,
@@ -15,7 +16,6 @@ from ._operations import (
     dependency_graph,
     durations,
 )
-from ._tree import Vector, as_entries, as_vector, grow, saved_by_column, subtrees
 
 if TYPE_CHECKING:
     import networkx

@@ -4,7 +4,7 @@ from itertools import islice, repeat
 from typing import Any
 
 from .._util.errors import InvalidStrategy
-from ._costs import MAX_LEAVES
+from .._util.trees import MAX_LEAVES
 
 FORMAT, VERSION = "pqiso-strategy-tables", 1
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from .._util.coerce import as_choice
 from .._util.errors import InvalidStrategy
+from .._util.trees import Vector, grow
 from ._costs import Costs, Price, as_cost, as_count, ladder_costs
 from ._strategy import Strategy
-from ._tree import Vector, grow
 
 VARIANTS = ("printed", "appendix")
 

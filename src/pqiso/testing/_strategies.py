@@ -14,9 +14,8 @@ from hypothesis import strategies as st
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
 from .._util.primes import is_prime, primes_below
+from .._util.trees import MAX_LEAVES, grow
 from ..planner import Strategy
-from ..planner._costs import MAX_LEAVES
-from ..planner._tree import grow
 from ._oracle.curves import MontgomeryCurve, MontgomeryPoint, OracleCurve, OraclePoint, as_curve
 from ._oracle.fields import OracleElement, OracleField, as_field
 from ._oracle.velu import velu

@@ -9,8 +9,9 @@ from typing import Any, BinaryIO, NamedTuple
 from ..._util.coerce import as_bytes
 from ..._util.errors import InvalidStrategy
 from ..._util.files import decode_text
+from ..._util.trees import MAX_LEAVES, as_leaves
 from .. import _tables
-from .._costs import MAX_GENERATORS, MAX_LEAVES, as_count
+from .._costs import MAX_GENERATORS, as_count
 from .._operations import Placement
 from .._scheduling.births import splits_of
 from .._scheduling.replay import births_in
@@ -253,8 +254,7 @@ def _from_csv(rows: list[dict[str, str]], name: str | None) -> Document:
     if "kind" not in rows[0] or "row" not in rows[0]:
         return _document(_read_csv.splits_in(rows, name), {})
     order = [_read_csv.placement_of(row, index) for index, row in enumerate(rows)]
-    leaves = 1 + max(sum(op.result or op[1:3]) * (op.row >= 0) for op in order)
-    as_count(leaves, "the number of leaves", 1, MAX_LEAVES)
+    leaves = as_leaves(1 + max(sum(op.result or op[1:3]) * (op.row >= 0) for op in order))
     vector, advance = splits_of(births_in(order, leaves))
     costs = _read_csv.costs_in(rows, order, leaves) if "cost" in rows[0] else {}
     ladders = sorted({op.row for op in order if op.kind == "ladder"})

@@ -12,7 +12,7 @@ and the pair (split vector, how many columns early each split is made) determine
 from collections.abc import Iterable, Sequence
 
 from ..._util.errors import InvalidStrategy
-from .._tree import Vector, as_entries, grow, subtrees
+from ..._util.trees import Vector, as_entries, grow, subtrees
 
 
 def births_of(vector: Sequence[int], advance: Sequence[int] = ()) -> list[int]:

@@ -4,9 +4,9 @@ from itertools import accumulate, pairwise
 from math import inf
 
 from ..._util import tuning
+from ..._util.trees import Vector
 from .._costs import Costs
 from .._programme import programme, table_size
-from .._tree import Vector
 from .list_scheduling import Machine
 
 

@@ -11,7 +11,7 @@ from itertools import accumulate
 from math import inf
 
 from ..._util import tuning
-from .._tree import subtrees, walk
+from ..._util.trees import subtrees, walk
 from .births import births_of, splits_of
 from .list_scheduling import Machine
 from .shapes import LADDER, Shape, sequential_splits

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..._util.coerce import as_int, iterator_of
 from ..._util.errors import InvalidStrategy
+from ..._util.trees import Vector
 from .._operations import (
     EXTRA_ROW,
     KINDS,
@@ -18,7 +19,6 @@ from .._operations import (
     check_operation_count,
     generator_numbers,
 )
-from .._tree import Vector
 from .list_scheduling import Machine
 
 

@@ -9,8 +9,8 @@ from itertools import accumulate
 from math import inf
 
 from ..._util import tuning
+from ..._util.trees import saved_by_column
 from .._optimal import no_room, optimal_vector
-from .._tree import saved_by_column
 from .births import births_of, parents_of
 from .bounds import affordable, least_work, lower_bound
 from .list_scheduling import Machine, Timetable, task_count

@@ -3,9 +3,9 @@
 from math import inf
 from typing import NamedTuple
 
+from ..._util.trees import Vector, grow, saved_by_column, subtrees
 from .._costs import Costs
 from .._programme import programme
-from .._tree import Vector, grow, saved_by_column, subtrees
 from .births import births_of
 from .list_scheduling import Machine
 

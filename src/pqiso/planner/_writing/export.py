@@ -8,10 +8,10 @@ from typing import Any
 
 from ..._util.coerce import as_choice
 from ..._util.errors import InvalidParameters
+from ..._util.trees import subtrees
 from .._operations import Operation
 from .._schedule import Schedule
 from .._strategy import Strategy
-from .._tree import subtrees
 from .describe import FORMAT, Plan, as_plan, cost_model, sizes, step_rows, strategy_of, version_of
 from .drawing import as_tikz
 from .source import LANGUAGES, as_source, check_not_reserved

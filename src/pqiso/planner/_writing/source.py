@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..._util.errors import InvalidParameters
+from ..._util.trees import Vector
 from .._schedule import Schedule
-from .._tree import Vector
 from .describe import FORMAT, Plan, cost_line, cost_model, sizes, step_rows, strategy_of, version_of
 from .wording import generators_of, headline, memory_line
 

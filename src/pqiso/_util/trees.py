@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from .._util.coerce import as_integers
-from .._util.errors import InvalidStrategy
-from ._costs import MAX_LEAVES
+from .coerce import as_bounded, as_integers
+from .errors import InvalidStrategy
+
+MAX_LEAVES = 5000
 
 Vector = tuple[int, ...]
 
@@ -48,6 +49,10 @@ def saved_by_column(vector: Sequence[int]) -> Vector:
         changes[first] += 1
         changes[first + leaves - split] -= 1
     return tuple(accumulate(changes))
+
+
+def as_leaves(value: int) -> int:
+    return as_bounded(value, "the number of leaves", 1, MAX_LEAVES, InvalidStrategy)
 
 
 def as_entries(values: Iterable[int], what: str) -> Vector:
