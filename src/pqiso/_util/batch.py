@@ -1,6 +1,6 @@
 """Run a long batch as short native calls, so that Ctrl-C and progress reports get through."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import count
 from time import perf_counter
@@ -11,6 +11,7 @@ from .bar import PATIENCE_SECONDS, LateBar, stderr_is_terminal
 from .errors import InvalidParameters, PqisoError
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 # True draws a bar on standard error, and False never does. None draws one on a terminal, once the
 # call has lasted a while. A callable receives (done, total).
@@ -79,3 +80,22 @@ def checked_items(
         except PqisoError as error:
             raise type(error)(f"{what}[{index}]: {error}") from None
     return checked
+
+
+def in_groups(
+    items: Sequence[T], group_of: Callable[[T], Hashable], work: Callable[[list[T]], Iterable[R]]
+) -> list[R]:
+    """A result for each item, in order. `work` gives the results of one whole group at a time."""
+    groups: dict[Hashable, list[int]] = {}
+    for index, item in enumerate(items):
+        groups.setdefault(group_of(item), []).append(index)
+    results: dict[int, R] = {}
+    for indices in groups.values():
+        results.update(zip(indices, work([items[i] for i in indices]), strict=True))
+    return [results[index] for index in range(len(items))]
+
+
+def pieces(data: bytes, count: int) -> list[bytes]:
+    """The output of a native call on `count` items, item by item."""
+    size = len(data) // count
+    return [data[at : at + size] for at in range(0, len(data), size)]

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from typing import Any
 
@@ -111,6 +111,16 @@ def as_bytes(value: Any, what: str, length: int | None = None) -> bytes:
         hint = hex_hint(data, length)
         raise InvalidKey(f"{what} must be {length} bytes long, not {len(data)}{hint}")
     return data
+
+
+def encode_integers(integers: Iterable[int], size: int) -> bytes:
+    """The integers one after another, in `size` little-endian bytes each."""
+    return b"".join([n.to_bytes(size, "little") for n in integers])
+
+
+def decode_integers(data: bytes, size: int) -> list[int]:
+    """The inverse of `encode_integers`."""
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
 def as_choice(value: Any, what: str, choices: Collection[str]) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from .._native.backends import backend_named
 from .._native.engine import Engine, resolve
-from .._util.batch import MAX_COUNT, Progress, checked_items, reporter, run_chunked
+from .._util.batch import MAX_COUNT, Progress, checked_items, in_groups, reporter, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
 from ..params._csidh import Parameters
@@ -17,7 +17,9 @@ from ._keys import (
     as_private,
     as_public,
     check_pair,
+    exponents_of,
     public_from,
+    remember_public,
 )
 from ._strategy import group_action
 
@@ -34,30 +36,26 @@ def _act_many(
     """Each key with its action on its curve. The pairs are drawn only as they are needed."""
     if not count:
         return []
-    threads, waiting = engine.batch_threads, iter(pairs)
+    threads, waiting, finished = engine.batch_threads, iter(pairs), 0
+
+    def of_one_set(group: list[tuple[PrivateKey, int]]) -> Iterable[tuple[PrivateKey, bytes]]:
+        nonlocal finished
+        keys, curves = zip(*group, strict=True)
+        wires = group_action(keys[0].parameters, engine.backend, -(-len(keys) // threads)).act(
+            curves,
+            [*map(exponents_of, keys)],
+            model=model,
+            hashed=hashed,
+            threads=threads,
+            # At large primes a single call takes seconds, so it reports as it goes.
+            progress=lambda done, total: report(finished + len(keys) * done // (total + 1), count),
+        )
+        finished += len(keys)
+        return zip(keys, wires, strict=True)
 
     def work(start: int, stop: int) -> list[tuple[PrivateKey, bytes]]:
-        keys, curves = zip(*islice(waiting, stop - start), strict=True)
-        by_set: dict[Parameters, list[int]] = {}
-        for i, key in enumerate(keys):
-            by_set.setdefault(key.parameters, []).append(i)
-        results: dict[int, bytes] = {}
-        for parameters, indices in by_set.items():
-
-            def meanwhile(done: int, total: int, size: int = len(indices)) -> None:
-                """At large primes a single call takes seconds, so it reports as it goes."""
-                report(start + len(results) + size * done // (total + 1), count)
-
-            wires = group_action(parameters, engine.backend, -(-len(indices) // threads)).act(
-                [curves[i] for i in indices],
-                [keys[i]._exponents for i in indices],
-                model=model,
-                hashed=hashed,
-                threads=threads,
-                progress=meanwhile,
-            )
-            results.update(zip(indices, wires, strict=True))
-        return [(key, results[i]) for i, key in enumerate(keys)]
+        chunk = list(islice(waiting, stop - start))
+        return in_groups(chunk, lambda pair: pair[0].parameters, of_one_set)
 
     step = threads * backend_named(engine.backend).lanes
     with reporter(progress, label) as report:
@@ -88,7 +86,7 @@ def generate_many(
     pairs = ((PrivateKey.generate(parameters, engine=engine), 0) for _ in range(count))
     results = _act_many(pairs, count, engine, progress, "keys")
     for key, wire in results:
-        key._public = public_from(parameters, wire)
+        remember_public(key, wire)
     return [key for key, _ in results]
 
 

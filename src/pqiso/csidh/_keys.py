@@ -10,6 +10,7 @@ from .._native import csidh as native
 from .._native.engine import Engine, resolve
 from .._util.coerce import as_bytes, as_int, kind_of
 from .._util.errors import InvalidKey
+from .._util.keys import Private, Public, as_key_seed
 from .._util.warn import warn_of_small_set
 from ..params._csidh import Parameters
 from ..params._csidh import resolve as resolve_parameters
@@ -17,7 +18,6 @@ from ._action import as_model, checked_exponents, curve_objection, from_wire, to
 from ._key_space import objection
 from ._strategy import group_action
 
-MIN_SEED_BYTES = 32
 _SMALLEST_NAME, _SMALLEST_PRIME_BITS, _SMALLEST_KEY_BITS = "ctidh-511", 511, 220
 # With at least 2^40 keys and curves, an honest party never draws a key that is zero.
 _NEVER_ZERO_BITS = 40
@@ -31,15 +31,12 @@ def _seed_label(parameters: Parameters) -> bytes:
     return f"pqiso-csidh-seed-1 {parameters.method} {parameters.cofactor} {lists}\n".encode()
 
 
-class PublicKey:
+class PublicKey(Public[Parameters]):
     """A supersingular curve y^2 = x^3 + A x^2 + x. Every constructor validates it."""
 
-    __slots__ = ("_A", "_parameters")
+    __slots__ = ("_A",)
+    _MAKERS = "PublicKey.from_bytes or PublicKey.from_coefficient"
     _A: int
-    _parameters: Parameters
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("use PublicKey.from_bytes or PublicKey.from_coefficient")
 
     @classmethod
     def _trusted(cls, parameters: Parameters, A: int) -> PublicKey:
@@ -79,11 +76,6 @@ class PublicKey:
         return cls._trusted(parameters, A)
 
     @property
-    def parameters(self) -> Parameters:
-        """The parameter set that this key belongs to."""
-        return self._parameters
-
-    @property
     def A(self) -> int:
         """The plain Montgomery coefficient."""
         return self._A
@@ -96,44 +88,23 @@ class PublicKey:
         """The quadratic twist, with the coefficient -A. It is the key of the negated exponents."""
         return PublicKey._trusted(self._parameters, -self._A % self._parameters.p)
 
-    def __bytes__(self) -> bytes:
-        return self.to_bytes()
-
-    def __eq__(self, other: object) -> bool:
+    def _identity(self) -> tuple[int, int]:
         """Sets that share a prime share their public keys."""
-        if not isinstance(other, PublicKey):
-            return NotImplemented
-        return (self._parameters.p, self._A) == (other._parameters.p, other._A)
-
-    def __hash__(self) -> int:
-        return hash((self._parameters.p, self._A))
+        return self._parameters.p, self._A
 
     def __reduce__(self) -> tuple[Any, tuple[Parameters, int]]:
         return PublicKey.from_coefficient, (self._parameters, self._A)
 
-    def __repr__(self) -> str:
-        return f"<csidh.PublicKey {self._parameters.name} {self.to_bytes()[:8].hex()}...>"
 
-
-class PrivateKey:
+class PrivateKey(Private[Parameters]):
     """A secret exponent vector in its set's key space, which acts in constant time.
 
     Two keys are equal if their sets and their exponents are. That is decided in constant time.
     """
 
-    __slots__ = ("_exponents", "_parameters", "_public")
-    _exponents: native.Exponents
-    _parameters: Parameters
+    __slots__ = ()
     _public: PublicKey | None
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("use PrivateKey.generate or PrivateKey.from_bytes")
-
-    @classmethod
-    def _trusted(cls, parameters: Parameters, exponents: native.Exponents) -> PrivateKey:
-        key = object.__new__(cls)
-        key._parameters, key._exponents, key._public = parameters, exponents, None
-        return key
+    _secret: native.Exponents
 
     @classmethod
     def _derived(
@@ -158,12 +129,7 @@ class PrivateKey:
 
         A seed gives the same key in every release. The manual specifies the derivation.
         """
-        parameters, seed = resolve_parameters(parameters), as_bytes(seed, "a seed")
-        if len(seed) < MIN_SEED_BYTES:
-            raise InvalidKey(
-                f"a seed must be at least {MIN_SEED_BYTES} bytes long, not {len(seed)}"
-            )
-        return cls._derived(parameters, seed, engine)
+        return cls._derived(resolve_parameters(parameters), as_key_seed(seed), engine)
 
     @classmethod
     def from_bytes(
@@ -190,18 +156,13 @@ class PrivateKey:
             raise InvalidKey(reason)
         return cls._trusted(parameters, native.Exponents.from_values(values))
 
-    @property
-    def parameters(self) -> Parameters:
-        """The parameter set that this key belongs to."""
-        return self._parameters
-
     def to_bytes(self) -> bytes:
         """The secret bytes that `from_bytes` reads. Python cannot wipe this copy."""
-        return self._exponents.to_bytes(self._parameters.key_format == "nibbles")
+        return self._secret.to_bytes(self._parameters.key_format == "nibbles")
 
     def _act(self, A: int, model: str, engine: Engine | None, hashed: bool = False) -> bytes:
         actor = group_action(self._parameters, resolve(engine).backend)
-        return actor.act([A], [self._exponents], model=as_model(model), hashed=hashed)[0]
+        return actor.act([A], [self._secret], model=as_model(model), hashed=hashed)[0]
 
     def public_key(self, *, engine: Engine | None = None) -> PublicKey:
         """This key's action on the curve with A = 0. The key remembers the result."""
@@ -235,23 +196,17 @@ class PrivateKey:
         check_pair(self, public_key)
         return public_from(self._parameters, self._act(public_key.A, "montgomery", engine))
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, PrivateKey):
-            return NotImplemented
-        return self._parameters == other._parameters and self._exponents.equals(other._exponents)
-
-    def __hash__(self) -> int:
-        return hash((self._parameters, self._exponents.fingerprint()))
-
-    def __reduce__(self) -> tuple[Any, tuple[Parameters, bytes]]:
-        return PrivateKey.from_bytes, (self._parameters, self.to_bytes())
-
-    def __repr__(self) -> str:
-        return f"<csidh.PrivateKey {self._parameters.name}>"
-
 
 def public_from(parameters: Parameters, wire: bytes) -> PublicKey:
     return PublicKey._trusted(parameters, from_wire(parameters, wire))
+
+
+def remember_public(key: PrivateKey, wire: bytes) -> None:
+    key._public = public_from(key.parameters, wire)
+
+
+def exponents_of(key: PrivateKey) -> native.Exponents:
+    return key._secret
 
 
 def as_private(key: Any) -> PrivateKey:
@@ -284,7 +239,7 @@ def check_pair(key: PrivateKey, peer: Any) -> None:
             "the public key is all zeros, which is the starting curve, so the result would be your "
             "own public key; ask the peer for a real key"
         )
-    if _never_zero(key.parameters) and key._exponents.is_zero():
+    if _never_zero(key.parameters) and key._secret.is_zero():
         raise InvalidKey(
             "the private key is all zeros, as in a wiped file, so the result would be the peer's "
             "public key; restore the key or generate a new one"

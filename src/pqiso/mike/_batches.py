@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from .._compiler.layout import Layout
 from .._native.engine import LANES, Engine, resolve
-from .._util.batch import MAX_COUNT, Progress, checked_items, run_chunked
+from .._util.batch import MAX_COUNT, Progress, checked_items, in_groups, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
 from ..params._mike import Parameters
@@ -37,8 +37,7 @@ def generate_many(
         layout, good = Layout.for_batch(runner, chosen.p, stop - start, "wide"), list[PrivateKey]()
         for _ in range(_MOST_ROUNDS):
             keys = [PrivateKey.generate(chosen) for _ in range(start + len(good), stop)]
-            find_public_keys(keys, layout, threads)
-            good += [key for key in keys if key._public]
+            good += find_public_keys(keys, layout, threads)
             if start + len(good) == stop:
                 return good
         raise DegenerateChain("this prime is too small: its keys lead to curves over Fp")
@@ -67,15 +66,11 @@ def exchange_many(
     runner = resolve(engine)
     threads = runner.batch_threads
 
+    def of_one_set(group: list[tuple[PrivateKey, PublicKey]]) -> list[bytes | DegenerateChain]:
+        layout = Layout.for_batch(runner, group[0][0].parameters.p, len(group), "wide")
+        return shared_secrets(group, layout, threads)
+
     def work(start: int, stop: int) -> list[bytes | DegenerateChain]:
-        by_set: dict[Parameters, list[int]] = {}
-        for index in range(start, stop):
-            by_set.setdefault(keys[index].parameters, []).append(index)
-        results: dict[int, bytes | DegenerateChain] = {}
-        for parameters, indices in by_set.items():
-            layout = Layout.for_batch(runner, parameters.p, len(indices), "wide")
-            secrets = shared_secrets([pairs[index] for index in indices], layout, threads)
-            results.update(zip(indices, secrets, strict=True))
-        return [results[index] for index in range(start, stop)]
+        return in_groups(pairs[start:stop], lambda pair: pair[0].parameters, of_one_set)
 
     return run_chunked(len(pairs), LANES * threads, work, progress, "exchanges")

@@ -10,8 +10,10 @@ from .._native import kem
 from .._native import mike as native
 from .._native.core import Secret
 from .._native.engine import Engine, resolve
+from .._util.batch import pieces
 from .._util.coerce import as_bytes, as_choice, kind_of
 from .._util.errors import InvalidKey, PqisoError
+from .._util.keys import Private, Public, as_key_seed
 from .._util.warn import warn_of_small_set
 from ..params._mike import NAMES, Pair, Parameters
 from ..params._mike import resolve as resolve_parameters
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from .._compiler.planning import Plan
     from ._plans import PlanLike
 
-MIN_SEED_BYTES = 32
-
 # An honest key is invalid with a probability of about 1 / sqrt(p). Below this size we look.
 _TOY_BITS = 256
 
@@ -32,16 +32,13 @@ class DegenerateChain(PqisoError, ArithmeticError):
     """A chain of isogenies met a special variety, so it has no result. Only toy primes see this."""
 
 
-class PublicKey:
+class PublicKey(Public[Parameters]):
     """A supersingular curve y^2 = x^3 + A x^2 + x over Fp2. Every constructor validates it."""
 
-    __slots__ = ("_A", "_basis", "_parameters")
+    __slots__ = ("_A", "_basis")
+    _MAKERS = "PublicKey.from_bytes"
     _A: Pair
     _basis: bytes | None  # what an exchange reads; a key of our own finds it when it is first used
-    _parameters: Parameters
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("use PublicKey.from_bytes")
 
     @classmethod
     def _trusted(cls, parameters: Parameters, A: Pair, basis: bytes | None = None) -> PublicKey:
@@ -74,11 +71,6 @@ class PublicKey:
         return cls._trusted(parameters, A, basis)
 
     @property
-    def parameters(self) -> Parameters:
-        """The parameter set that this key belongs to."""
-        return self._parameters
-
-    @property
     def A(self) -> tuple[int, int]:
         """The real and the imaginary part of the largest Montgomery coefficient."""
         return self._A
@@ -88,43 +80,19 @@ class PublicKey:
         p, largest = self._parameters.p, as_choice(convention, "convention", CONVENTIONS)
         return encoded(p, [self._A if largest == "largest" else negated(p, self._A)])
 
-    def __bytes__(self) -> bytes:
-        return self.to_bytes()
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, PublicKey):
-            return NotImplemented
-        return (self._parameters, self._A) == (other._parameters, other._A)
-
-    def __hash__(self) -> int:
-        return hash((self._parameters, self._A))
-
-    def __reduce__(self) -> tuple[Any, tuple[Parameters, bytes]]:
-        return PublicKey.from_bytes, (self._parameters, self.to_bytes())
-
-    def __repr__(self) -> str:
-        return f"<mike.PublicKey {self._parameters.name} {self.to_bytes()[:8].hex()}...>"
+    def _identity(self) -> tuple[Parameters, Pair]:
+        return self._parameters, self._A
 
 
-class PrivateKey:
+class PrivateKey(Private[Parameters]):
     """A secret integer below 2^e that is 3 mod 8, in native memory that is wiped.
 
     Everything that it does takes constant time, and so does comparing two keys.
     """
 
-    __slots__ = ("_parameters", "_public", "_secret")
-    _parameters: Parameters
+    __slots__ = ()
     _public: PublicKey | None
     _secret: Secret
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("use PrivateKey.generate or PrivateKey.from_bytes")
-
-    @classmethod
-    def _trusted(cls, parameters: Parameters, secret: Secret) -> PrivateKey:
-        key = object.__new__(cls)
-        key._parameters, key._secret, key._public = parameters, secret, None
-        return key
 
     @classmethod
     def generate(cls, parameters: str | Parameters, *, engine: Engine | None = None) -> PrivateKey:
@@ -142,11 +110,7 @@ class PrivateKey:
 
         A seed gives the same key in every release. The manual specifies the derivation.
         """
-        parameters, seed = resolve_parameters(parameters), as_bytes(seed, "a seed")
-        if len(seed) < MIN_SEED_BYTES:
-            raise InvalidKey(
-                f"a seed must be at least {MIN_SEED_BYTES} bytes long, not {len(seed)}"
-            )
+        parameters, seed = resolve_parameters(parameters), as_key_seed(seed)
         _warn_if_small(parameters)
         label = f"pqiso-mike-seed-1 {parameters.p} {parameters.e}\n".encode()
         return cls._trusted(parameters, native.derived(label, Secret.of(seed), parameters.e))
@@ -165,11 +129,6 @@ class PrivateKey:
                 f"not a {parameters.name} private key: as a little-endian number it must be {rule}"
             )
         return cls._trusted(parameters, secret)
-
-    @property
-    def parameters(self) -> Parameters:
-        """The parameter set that this key belongs to."""
-        return self._parameters
 
     def to_bytes(self) -> bytes:
         """The secret bytes that `from_bytes` reads. Python cannot wipe this copy."""
@@ -205,20 +164,6 @@ class PrivateKey:
             raise secret
         return secret
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, PrivateKey):
-            return NotImplemented
-        return self._parameters == other._parameters and self._secret.equals(other._secret)
-
-    def __hash__(self) -> int:
-        return hash((self._parameters, self._secret.fingerprint()))
-
-    def __reduce__(self) -> tuple[Any, tuple[Parameters, bytes]]:
-        return PrivateKey.from_bytes, (self._parameters, self.to_bytes())
-
-    def __repr__(self) -> str:
-        return f"<mike.PrivateKey {self._parameters.name}>"
-
 
 def _warn_if_small(parameters: Parameters) -> None:
     smallest = Parameters.named(NAMES[0])
@@ -253,8 +198,9 @@ def _find_bases(keys: Sequence[PublicKey], layout: Layout, threads: int) -> None
             key._basis = basis if isinstance(basis, bytes) else None
 
 
-def find_public_keys(keys: Sequence[PrivateKey], layout: Layout, threads: int) -> None:
-    """Let keys of one set remember their public keys. At a toy prime some have none."""
+def find_public_keys(keys: Sequence[PrivateKey], layout: Layout, threads: int) -> list[PrivateKey]:
+    """Let keys of one set remember their public keys. Return those that have one: at a toy prime,
+    some do not."""
     parameters, secrets = keys[0].parameters, kem.joined([key._secret for key in keys])
     run = program("public_key", parameters, layout).run_secretly
     models, _ = run(b"", secrets, len(keys), threads)
@@ -264,6 +210,7 @@ def find_public_keys(keys: Sequence[PrivateKey], layout: Layout, threads: int) -
         _find_bases(found, layout, threads)
     for key, public in zip(keys, found, strict=True):
         key._public = None if toy and public._basis is None else public
+    return [key for key in keys if key._public]
 
 
 def shared_secrets(
@@ -278,10 +225,6 @@ def shared_secrets(
     run = program("exchange", keys[0].parameters, layout, strategy).run_secretly
     inputs = b"".join([peer._basis for peer in peers])
     invariants, failed = run(inputs, kem.joined([key._secret for key in keys]), len(keys), threads)
-    secrets, size = native.hashed(invariants, len(keys)), native.SECRET_BYTES
-    return [
-        DegenerateChain("the chain of isogenies met a zero, so these two keys give no secret")
-        if failed[index]
-        else secrets[index * size : (index + 1) * size]
-        for index in range(len(keys))
-    ]
+    secrets = pieces(native.hashed(invariants, len(keys)), len(keys))
+    zero = "the chain of isogenies met a zero, so these two keys give no secret"
+    return [DegenerateChain(zero) if bad else s for s, bad in zip(secrets, failed, strict=True)]

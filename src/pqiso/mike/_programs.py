@@ -24,9 +24,8 @@ def _write(task: str, parameters: Parameters, layout: Layout, strategy: Plan | N
 
     if task == "exchange":
         return _writing.exchange(parameters, layout, strategy)
-    return (_writing.validation if task == "validation" else _writing.public_key)(
-        parameters, layout
-    )
+    write = _writing.validation if task == "validation" else _writing.public_key
+    return write(parameters, layout)
 
 
 @lru_cache(maxsize=64)

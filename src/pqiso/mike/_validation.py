@@ -12,6 +12,8 @@ from .._compiler.layout import Layout
 from .._native import mike as native
 from .._native.backends import backend_named
 from .._native.field import NativeField, native_field
+from .._util.batch import pieces
+from .._util.coerce import decode_integers
 from .._util.errors import InvalidKey
 from ..params._mike import Pair, Parameters
 from ._programs import program
@@ -21,7 +23,7 @@ CONVENTIONS = ("largest", "smallest")
 _MOST_TRIES = 1024  # at least about a quarter of all tries succeed, whatever the curve
 
 
-def refusal(parameters: Parameters, reason: str) -> InvalidKey:
+def _refusal(parameters: Parameters, reason: str) -> InvalidKey:
     return InvalidKey(f"not a {parameters.name} public key: {reason}")
 
 
@@ -31,8 +33,7 @@ def encoded(p: int, values: Iterable[Pair]) -> bytes:
 
 
 def decoded(p: int, data: bytes) -> list[Pair]:
-    size = (p.bit_length() + 7) // 8
-    parts = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+    parts = decode_integers(data, (p.bit_length() + 7) // 8)
     return list(zip(parts[::2], parts[1::2], strict=True))
 
 
@@ -97,9 +98,9 @@ def coefficient(parameters: Parameters, data: bytes, convention: str) -> Pair:
     """The largest model of a key that has the right length, if it passes the next two checks."""
     (A,) = decoded(parameters.p, data)
     if max(A) >= parameters.p:
-        raise refusal(parameters, "it is out of range, since both parts of A must be below p")
+        raise _refusal(parameters, "it is out of range, since both parts of A must be below p")
     if not A[1]:
-        raise refusal(parameters, "its coefficient A lies in the subfield Fp")
+        raise _refusal(parameters, "its coefficient A lies in the subfield Fp")
     return A if convention == "largest" else negated(parameters.p, A)
 
 
@@ -131,14 +132,13 @@ def bases(
     inputs = [value for E in found for value in (E.a24, *(E.points() or [(0, 0)] * 4))]
     run = program("validation", parameters, layout).run
     outputs, failed = run(encoded(p, inputs), None, len(found), threads)
-    size, models_size = len(outputs) // len(found), 3 * parameters.public_key_bytes
+    models_size = 3 * parameters.public_key_bytes
     results: list[bytes | InvalidKey] = []
-    for index, E in enumerate(found):
-        output = outputs[index * size : (index + 1) * size]
-        if failed[index]:
-            results.append(refusal(parameters, "its curve is not supersingular"))
+    for E, output, bad in zip(found, pieces(outputs, len(found)), failed, strict=True):
+        if bad:
+            results.append(_refusal(parameters, "its curve is not supersingular"))
         elif reason := _objection(p, E.A, decoded(p, output[:models_size]), convention):
-            results.append(refusal(parameters, reason))
+            results.append(_refusal(parameters, reason))
         else:
             results.append(output[models_size:])
     return results

@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from .._util.coerce import as_bytes, hex_hint
+from .._util.coerce import as_bytes, decode_integers, encode_integers, hex_hint
 from .._util.errors import InvalidKey, InvalidParameters
 from ._parameters import Parameters
 
@@ -31,16 +31,6 @@ class Secret(NamedTuple):
     matrix: Matrix  # gives the public basis in terms of the image of the basis of E0
 
 
-def encode(integers: Iterable[int], size: int) -> bytes:
-    """The integers one after another, in `size` bytes each."""
-    return b"".join([n.to_bytes(size, "little") for n in integers])
-
-
-def decode(data: bytes, size: int) -> list[int]:
-    """The integers of `size` bytes each that make up the data."""
-    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
-
-
 def normal_form(matrix: Matrix, bits: int) -> Matrix:
     """The one of M and -M mod 2^bits whose first entry that tells them apart is the smaller."""
     entries, modulus = (*matrix[0], *matrix[1]), 1 << bits
@@ -51,7 +41,7 @@ def normal_form(matrix: Matrix, bits: int) -> Matrix:
 def curve_objection(parameters: Parameters, data: bytes) -> str | None:
     """Why the bytes of a key or a signature do not begin with the coefficient of a curve."""
     size, p = parameters.integer_bytes, parameters.p
-    re, im = decode(data[: 2 * size], size)
+    re, im = decode_integers(data[: 2 * size], size)
     if max(re, im) >= p:
         return "a part of its curve's coefficient is p or more"
     return "its curve is singular" if not im and re in (2, p - 2) else None
@@ -59,15 +49,15 @@ def curve_objection(parameters: Parameters, data: bytes) -> str | None:
 
 def encode_secret(parameters: Parameters, secret: Secret) -> bytes:
     """The part of a private key that follows its public key."""
-    ideal = encode(secret.ideal, parameters.integer_bytes)
-    return ideal + encode(secret.matrix[0] + secret.matrix[1], parameters.challenge_bytes)
+    ideal = encode_integers(secret.ideal, parameters.integer_bytes)
+    return ideal + encode_integers(secret.matrix[0] + secret.matrix[1], parameters.challenge_bytes)
 
 
 def decode_secret(parameters: Parameters, data: bytes) -> Secret:
     """The inverse of `encode_secret`. It checks nothing."""
     size = parameters.integer_bytes
-    norm, x, y = decode(data[: 3 * size], size)
-    a, b, c, d = decode(data[3 * size :], parameters.challenge_bytes)
+    norm, x, y = decode_integers(data[: 3 * size], size)
+    a, b, c, d = decode_integers(data[3 * size :], parameters.challenge_bytes)
     return Secret((norm, x, y), ((a, b), (c, d)))
 
 
@@ -75,7 +65,7 @@ def encode_signature(
     parameters: Parameters, auxiliary: bytes, matrix: Matrix, challenge: bytes, hints: Iterable[int]
 ) -> bytes:
     """The auxiliary curve, the matrix, the challenge, and the hints of E_aux and E_chl."""
-    entries = encode(matrix[0] + matrix[1], parameters.entry_bytes)
+    entries = encode_integers(matrix[0] + matrix[1], parameters.entry_bytes)
     return auxiliary + entries + challenge + bytes(hints)
 
 

@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from .._native.engine import LANES, Engine, resolve
-from .._util.batch import Progress, checked_items, run_chunked
+from .._util.batch import Progress, checked_items, in_groups, run_chunked
 from .._util.coerce import as_bytes, kind_of
 from .._util.errors import InvalidKey, InvalidParameters, InvalidSignature
+from .._util.keys import Key, Public
 from .._util.warn import warn_of_small_set
 from . import _formats as formats
 from ._parameters import NAMES, Parameters, calling_instruction, made_by
@@ -17,15 +18,12 @@ from ._parameters import resolve as resolve_parameters
 from ._verify import verdicts
 
 
-class PublicKey:
+class PublicKey(Public[Parameters]):
     """A curve, with a hint from which a basis of its torsion is found. It verifies signatures."""
 
-    __slots__ = ("_data", "_parameters")
+    __slots__ = ("_data",)
+    _MAKERS = "PublicKey.from_bytes or PrivateKey.public_key"
     _data: bytes
-    _parameters: Parameters
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("use PublicKey.from_bytes or PrivateKey.public_key")
 
     @classmethod
     def from_bytes(cls, parameters: str | Parameters, data: Any) -> PublicKey:
@@ -43,16 +41,9 @@ class PublicKey:
         key._parameters, key._data = parameters, data
         return key
 
-    @property
-    def parameters(self) -> Parameters:
-        """The key's parameter set."""
-        return self._parameters
-
     def to_bytes(self) -> bytes:
         """The key in the specification's format."""
         return self._data
-
-    __bytes__ = to_bytes
 
     def verify(self, signature: Any, message: Any, *, engine: Engine | None = None) -> None:
         """Return if the signature is this key's on the message, or else raise InvalidSignature.
@@ -65,22 +56,11 @@ class PublicKey:
         if len(signature) != (size := parameters.signature_bytes):
             what, old_sizes = f"a {parameters.name} signature", formats.VERSION_2_SIGNATURES
             raise InvalidSignature(formats.wrong_length(what, signature, size, old_sizes))
-        if not verdicts(parameters, [self._data], [signature], [blocks], engine)[0]:
+        if not verdicts(parameters, [(self._data, signature, blocks)], engine)[0]:
             raise InvalidSignature("the signature is not valid for this key and this message")
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, PublicKey):
-            return NotImplemented
-        return (self._parameters, self._data) == (other._parameters, other._data)
-
-    def __hash__(self) -> int:
-        return hash(self._data)
-
-    def __reduce__(self) -> tuple[Any, tuple[Parameters, bytes]]:
-        return PublicKey.from_bytes, (self._parameters, self._data)
-
-    def __repr__(self) -> str:
-        return f"<sqisign.PublicKey {self._parameters.name} {self._data[:8].hex()}...>"
+    def _identity(self) -> tuple[Parameters, bytes]:
+        return self._parameters, self._data
 
 
 def _as_public(key: Any) -> PublicKey:
@@ -128,22 +108,18 @@ def verify_many(
             "messages, but each key needs one signature and one message"
         )
 
+    def set_of(i: int) -> Parameters | None:
+        """None for a signature of the wrong length."""
+        return keys[i].parameters if len(signed[i]) == keys[i].parameters.signature_bytes else None
+
+    def of_one_set(indices: list[int]) -> list[bool]:
+        if (parameters := set_of(indices[0])) is None:
+            return [False] * len(indices)
+        items = [(keys[i].to_bytes(), signed[i], texts[i]) for i in indices]
+        return verdicts(parameters, items, engine)
+
     def work(start: int, stop: int) -> list[bool]:
-        by_set: dict[Parameters, list[int]] = {}
-        for i in range(start, stop):
-            if len(signed[i]) == keys[i].parameters.signature_bytes:
-                by_set.setdefault(keys[i].parameters, []).append(i)
-        results: dict[int, bool] = {}
-        for parameters, indices in by_set.items():
-            found = verdicts(
-                parameters,
-                [keys[i].to_bytes() for i in indices],
-                [signed[i] for i in indices],
-                [texts[i] for i in indices],
-                engine,
-            )
-            results.update(zip(indices, found, strict=True))
-        return [results.get(i, False) for i in range(start, stop)]
+        return in_groups(range(start, stop), set_of, of_one_set)
 
     return run_chunked(len(keys), LANES * engine.batch_threads, work, progress, "signatures")
 
@@ -156,7 +132,7 @@ def _require_variable_time(accepted: object) -> None:
         )
 
 
-class PrivateKey:
+class PrivateKey(Key[Parameters]):
     """An ideal whose isogeny leads from E0 to the public curve. It signs messages.
 
     Generating, loading and signing all take variable time, and leak the key to anyone who can time
@@ -165,16 +141,14 @@ class PrivateKey:
     """
 
     __slots__ = ("_public", "_secret")
+    _MAKERS = "PrivateKey.generate or PrivateKey.from_bytes"
     _public: PublicKey
     _secret: formats.Secret
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise TypeError("use PrivateKey.generate or PrivateKey.from_bytes")
 
     @classmethod
     def _trusted(cls, public: PublicKey, secret: formats.Secret) -> PrivateKey:
         key = object.__new__(cls)
-        key._public, key._secret = public, secret
+        key._parameters, key._public, key._secret = public.parameters, public, secret
         return key
 
     @classmethod
@@ -219,11 +193,6 @@ class PrivateKey:
             raise InvalidKey(f"not a {parameters.name} private key: {reason}")
         return cls._trusted(PublicKey.from_bytes(parameters, public), secret)
 
-    @property
-    def parameters(self) -> Parameters:
-        """The key's parameter set."""
-        return self._public.parameters
-
     def public_key(self) -> PublicKey:
         """The key that verifies this key's signatures."""
         return self._public
@@ -254,6 +223,3 @@ class PrivateKey:
     def __reduce__(self) -> tuple[Any, tuple[Parameters, bytes]]:
         load = partial(PrivateKey.from_bytes, variable_time=True)
         return load, (self.parameters, self.to_bytes())
-
-    def __repr__(self) -> str:
-        return f"<sqisign.PrivateKey {self.parameters.name}>"

@@ -18,6 +18,7 @@ from functools import lru_cache
 
 from .._curves import Curve
 from .._native.engine import Engine
+from .._util.coerce import encode_integers
 from .._util.errors import InvalidKey, InvalidParameters
 from ..deuring import (
     Basis,
@@ -79,7 +80,7 @@ class Signer:
             if signature is None:
                 continue
             # The challenge is the hash of this curve, so this completes a verification.
-            if commitments(parameters, [public_key], [signature], self.engine) == [curve]:
+            if commitments(parameters, [(public_key, signature)], self.engine) == [curve]:
                 return signature
         raise InvalidKey(
             "signing made no valid signature: either the private key is damaged, or the "
@@ -141,7 +142,7 @@ class Signer:
         )
 
     def _encode(self, curve: Curve) -> bytes:
-        return formats.encode((curve.A.re, curve.A.im), self.parameters.integer_bytes)
+        return encode_integers((curve.A.re, curve.A.im), self.parameters.integer_bytes)
 
 
 signer = lru_cache(maxsize=16)(Signer)

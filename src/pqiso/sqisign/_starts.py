@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from . import _formats as formats
+from .._util.coerce import encode_integers
 from ._parameters import Parameters
 
 # The index 0 stands for a search from 128 on. The designers' code gives up after this many values.
@@ -18,7 +18,7 @@ _FIRST_SEARCHED, _SEARCH_LENGTHS = 128, (256, 1024)
 def encoded(parameters: Parameters, index: int, flag: int) -> bytes:
     """The hint for x = -A/(1 + index i) if the flag is set, and otherwise for x = index A."""
     n, d = ((parameters.p - 1, 0), (1, index)) if flag else ((index, 0), (1, 0))
-    return formats.encode((*n, *d, 0, 0, 0, 0), parameters.integer_bytes)
+    return encode_integers((*n, *d, 0, 0, 0, 0), parameters.integer_bytes)
 
 
 @lru_cache(maxsize=16)
@@ -28,7 +28,7 @@ def of_e0(parameters: Parameters) -> bytes:
 
     undo = pow(parameters.cofactor, -1, 2**parameters.f)
     P, Q = ((undo * point).x for point in deuring.Correspondence(parameters.p).basis(parameters.f))
-    return formats.encode((0, 0, 1, 0, P.re, P.im, Q.re, Q.im), parameters.integer_bytes)
+    return encode_integers((0, 0, 1, 0, P.re, P.im, Q.re, Q.im), parameters.integer_bytes)
 
 
 def for_curve(parameters: Parameters, coefficient: bytes, hint: int) -> bytes | None:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from .._compiler.layout import Layout
 from .._native.core import Secret
 from .._native.engine import Engine
+from .._util.batch import pieces
+from .._util.coerce import decode_integers, encode_integers
 from . import _formats as formats
 from . import _starts as starts
 from ._parameters import Parameters
@@ -29,7 +31,7 @@ def _item(parameters: Parameters, public_key: bytes, signature: bytes) -> _Item 
     """None if the bytes alone show that the signature is invalid."""
     size, bits = 2 * parameters.integer_bytes, parameters.n + 2
     entries = signature[size : size + 4 * parameters.entry_bytes]
-    a, b, c, d = formats.decode(entries, parameters.entry_bytes)
+    a, b, c, d = decode_integers(entries, parameters.entry_bytes)
     # The normal form also has every entry below 2^bits.
     if formats.curve_objection(parameters, signature) or (
         formats.normal_form(((a, b), (c, d)), bits) != ((a, b), (c, d))
@@ -41,7 +43,7 @@ def _item(parameters: Parameters, public_key: bytes, signature: bytes) -> _Item 
     if first is None or last is None:
         return None
     flags = (not any(public)) << PUBLIC_IS_E0 | (not any(auxiliary)) << AUXILIARY_IS_E0
-    masks = formats.encode(
+    masks = encode_integers(
         masks_of(a, c, bits + 1) + masks_of(b, d, bits + 1), mask_bytes(parameters)
     )
     key = formats.challenge_in(parameters, signature) + bytes([flags]) + masks
@@ -64,24 +66,21 @@ def _run(
         len(items),
         layout.cores if single else engine.batch_threads,
     )
-    size = 2 * parameters.integer_bytes
-    curves = [output[at : at + size] for at in range(0, len(output), size)]
+    curves = pieces(output, 2 * count)
     return [(curves[2 * i], None if bad else curves[2 * i + 1]) for i, bad in enumerate(failed)]
 
 
 def commitments(
-    parameters: Parameters,
-    public_keys: Sequence[bytes],
-    signatures: Sequence[bytes],
-    engine: Engine,
+    parameters: Parameters, signed: Sequence[tuple[bytes, bytes]], engine: Engine
 ) -> list[bytes | None]:
-    """The encoded commitment curve that each signature leads to, or None if it fails a test."""
-    parsed = (_item(parameters, *pair) for pair in zip(public_keys, signatures, strict=True))
+    """For each public key and signature, the encoded commitment curve, or None if a test fails."""
+    parsed = (_item(parameters, *pair) for pair in signed)
     items = {index: item for index, item in enumerate(parsed) if item}
-    curves: list[bytes | None] = [None] * len(signatures)
+    curves: list[bytes | None] = [None] * len(signed)
     results = _run(parameters, [*items.values()], engine) if items else []
     for (index, item), (challenge, commitment) in zip(items.items(), results, strict=True):
-        if (hint := signatures[index][-1]) >= 2:
+        _, signature = signed[index]
+        if (hint := signature[-1]) >= 2:
             curves[index] = commitment
         elif found := starts.for_curve(parameters, challenge, hint):  # its search needs E_chl
             ((_, curves[index]),) = _run(parameters, [item._replace(challenge_hint=found)], engine)
@@ -89,19 +88,14 @@ def commitments(
 
 
 def verdicts(
-    parameters: Parameters,
-    public_keys: Sequence[bytes],
-    signatures: Sequence[bytes],
-    messages: Sequence[Iterable[bytes]],
-    engine: Engine,
+    parameters: Parameters, items: Sequence[tuple[bytes, bytes, Iterable[bytes]]], engine: Engine
 ) -> list[bool]:
-    """Whether each signature is valid. A message comes in blocks, so it may be a large file."""
-    curves = commitments(parameters, public_keys, signatures, engine)
+    """Whether each public key, signature and message go together. A message comes in blocks, so it
+    may be a large file."""
+    curves = commitments(parameters, [item[:2] for item in items], engine)
     return [
         curve is not None
         and formats.challenge(parameters, key, curve, message)
         == formats.challenge_in(parameters, signature)
-        for key, signature, message, curve in zip(
-            public_keys, signatures, messages, curves, strict=True
-        )
+        for (key, signature, message), curve in zip(items, curves, strict=True)
     ]
