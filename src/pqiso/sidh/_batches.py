@@ -9,16 +9,15 @@ from .._compiler.layout import Layout
 from .._native import kem
 from .._native.backends import backend_named
 from .._native.engine import Engine, resolve
-from .._util.batch import MAX_COUNT, Progress, checked_items, run_chunked
+from .._util.batch import MAX_COUNT, Progress, checked_items, pieces, run_chunked
 from .._util.coerce import as_bounded, as_choice, kind_of
 from .._util.errors import InvalidKey, InvalidParameters
 from ..params._sidh import ROLES, Parameters, party_of
-from ._computation import EXCHANGE, PUBLIC_KEY, Computation
+from ._computation import EXCHANGE, PUBLIC_KEY, Computation, request
 from ._keys import (
     PrivateKey,
     PublicKey,
     peer_bytes,
-    request,
     require_same,
     sample,
     secret_of,
@@ -64,11 +63,6 @@ def paired(
     if len(checked) != len(keys):
         raise InvalidParameters(f"there are {len(keys)} private keys, but {len(checked)} {what}")
     return checked
-
-
-def pieces(data: bytes, count: int) -> list[bytes]:
-    size = len(data) // count
-    return [data[at : at + size] for at in range(0, len(data), size)]
 
 
 def report_failure(failed: bytes, start: int) -> None:
@@ -168,10 +162,5 @@ def exchange_many(
     peers = paired(keys, public_keys, "public_keys", lambda peer: peer_bytes(keys[0], peer))
     if not keys:
         return []
-    return _run_many(
-        request(keys[0].parameters, keys[0].role, EXCHANGE, model, method, strategy),
-        keys,
-        peers,
-        engine,
-        progress,
-    )
+    job = request(keys[0].parameters, keys[0].role, EXCHANGE, model, method, strategy)
+    return _run_many(job, keys, peers, engine, progress)

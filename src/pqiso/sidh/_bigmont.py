@@ -5,13 +5,12 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from .._compiler.builder import Builder
 from .._native import kem
 from .._native.core import Secret
 from .._native.engine import Engine, resolve
 from .._native.field import native_field, scalar_backend
 from .._native.program import Program, Scalar
-from .._util.coerce import as_bytes, as_choice, kind_of
+from .._util.coerce import as_bytes, as_choice, encode_integers, kind_of
 from .._util.errors import InvalidKey
 from .._util.frozen import Frozen
 from ..params._sidh import ROLES, party_of
@@ -33,6 +32,8 @@ _BYTES = 94
 @cache
 def _ladder(backend: str) -> Program:
     """x([k + 3 ORDER]P): the shift gives every scalar the same length."""
+    from .._compiler.builder import Builder  # which a SIKE call need not load
+
     builder = Builder(P, degree=1, key_bytes=_BYTES)
     point, curve = builder.load(2), builder.constant(A + 2, 4)
     k = Scalar((3 * ORDER).bit_length(), ((0, _BYTES),), addend=3 * ORDER)
@@ -114,7 +115,7 @@ class BigMontPrivateKey:
         return self._sidh.to_bytes() + self._scalar.reveal()
 
     def _multiply(self, x: int, engine: Engine | None) -> bytes:
-        point = x.to_bytes(_BYTES, "little") + (1).to_bytes(_BYTES, "little")
+        point = encode_integers((x, 1), _BYTES)
         return _ladder(scalar_backend(resolve(engine).backend)).run(point, self._scalar)[0]
 
     def public_key(self, *, engine: Engine | None = None) -> BigMontPublicKey:

@@ -8,13 +8,13 @@ from .._compiler.layout import Layout
 from .._native import kem
 from .._native.core import Secret
 from .._native.engine import Engine, resolve
-from .._util.coerce import as_bytes, as_choice, kind_of
-from .._util.errors import BrokenSchemeWarning, InvalidKey, InvalidParameters
+from .._util.coerce import as_bytes, as_choice, decode_integers, kind_of
+from .._util.errors import BrokenSchemeWarning, InvalidKey
 from .._util.frozen import Frozen
 from .._util.warn import warn_once
 from ..params import _sidh
-from ..params._sidh import ROLES, SIDH_MODELS, Parameters, coordinate_bytes, party_of
-from ._computation import EXCHANGE, METHODS, PUBLIC_KEY, Computation
+from ..params._sidh import ROLES, Parameters, coordinate_bytes, party_of
+from ._computation import EXCHANGE, PUBLIC_KEY, Computation, request
 from ._programs import program
 
 if TYPE_CHECKING:
@@ -34,15 +34,15 @@ def usable(parameters: str | Parameters) -> Parameters:
 
 def canonical(parameters: Parameters, data: Any, what: str) -> bytes:
     """The bytes of a public key, whose six coordinates must be below p."""
-    data = as_bytes(data, f"{what} for {parameters.name}", parameters.public_key_bytes)
-    size = coordinate_bytes(parameters)
-    for index in range(6):
-        if int.from_bytes(data[index * size : (index + 1) * size], "little") >= parameters.p:
-            name = (
-                f"{('real', 'imaginary')[index % 2]} part of x({('P', 'Q', 'P - Q')[index // 2]})"
+    key = as_bytes(data, f"{what} for {parameters.name}", parameters.public_key_bytes)
+    for index, coordinate in enumerate(decode_integers(key, coordinate_bytes(parameters))):
+        if coordinate >= parameters.p:
+            part, point = ("real", "imaginary")[index % 2], ("P", "Q", "P - Q")[index // 2]
+            raise InvalidKey(
+                f"every coordinate of {what} must be below p, and the {part} part of x({point}) "
+                "is not"
             )
-            raise InvalidKey(f"every coordinate of {what} must be below p, and the {name} is not")
-    return bytes(data)
+    return key
 
 
 def refuse_degenerate(data: bytes) -> None:
@@ -81,28 +81,6 @@ def check_range(parameters: Parameters, role: str, key: Secret, prefix: int = 0)
                 f"the private key is out of range: at {parameters.name}, {role}'s scalar must be "
                 f"{kind} below {limit}, little-endian"
             )
-
-
-def request(
-    parameters: Parameters,
-    role: str,
-    phases: tuple[bool, ...],
-    model: str = "montgomery",
-    method: str | None = None,
-    strategy: Any = None,
-) -> Computation:
-    if method is not None:
-        as_choice(method, "eSIDH method", METHODS)
-        if not parameters.e5:
-            raise InvalidParameters(f"method= is for eSIDH, and {parameters.name} is not")
-        if strategy is not None and method != "naive":
-            raise InvalidParameters("a strategy covers Bob's whole chain: its method is 'naive'")
-    if strategy is not None:
-        from ._plans import as_plan
-
-        strategy = as_plan(strategy)
-    model = as_choice(model, "curve model", SIDH_MODELS)
-    return Computation(parameters, role, phases, model, method, strategy)
 
 
 class PublicKey(Frozen):

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from .._native.engine import LANES, Engine, resolve
 from .._util.batch import Progress, reporter
-from .._util.coerce import as_bounded, kind_of
+from .._util.coerce import as_bounded, decode_integers, kind_of
 from .._util.errors import InvalidKey, InvalidParameters
-from ..params._sidh import Parameters, party_of
+from ..params._sidh import Parameters, coordinate_bytes, party_of
 from ._keys import PrivateKey, PublicKey, refuse_degenerate
 
 if TYPE_CHECKING:
@@ -40,8 +40,7 @@ class _Attack:
             lift_basis(self.E0, *map(F, basis))
             for basis in (parameters.basis_a, parameters.basis_b)
         )
-        data, size = key.to_bytes(), parameters.public_key_bytes // 6
-        parts = [int.from_bytes(data[k * size : (k + 1) * size], "little") for k in range(6)]
+        parts = decode_integers(key.to_bytes(), coordinate_bytes(parameters))
         a, b, c = xs = [F(re, im) for re, im in zip(parts[::2], parts[1::2], strict=True)]
         try:
             self.EB = Curve(F, (1 - a * b - b * c - c * a) ** 2 / (4 * a * b * c) - a - b - c)

@@ -11,13 +11,13 @@ from .._native import kem
 from .._native.core import Secret
 from .._native.engine import Engine, resolve
 from .._native.program import Program
-from .._util.batch import Progress, checked_items
+from .._util.batch import Progress, checked_items, pieces
 from .._util.coerce import as_bytes
 from .._util.errors import InvalidKey
 from .._util.frozen import Frozen
 from ..params._sidh import Parameters, is_cln, party_of
 from . import _batches, _keys
-from ._computation import EXCHANGE, PUBLIC_KEY, Computation
+from ._computation import EXCHANGE, PUBLIC_KEY, Computation, request
 from ._programs import encapsulation, program
 
 
@@ -28,7 +28,7 @@ def _kem(parameters: Parameters) -> kem.Kem:
 
 
 def _bob(parameters: Parameters, phases: tuple[bool, ...], method: str | None) -> Computation:
-    return _keys.request(parameters, "bob", phases, method=method).in_sike()
+    return request(parameters, "bob", phases, method=method).in_sike()
 
 
 def _alice(parameters: Parameters, layout: Layout) -> list[Program]:
@@ -157,10 +157,8 @@ class PrivateKey:
         With `validate`, a ciphertext whose points are not a torsion basis gets that unrelated
         secret at once, so the private scalar never touches such points.
         """
-        layout, data = (
-            Layout.for_call(resolve(engine), self.parameters.p),
-            self._checked(ciphertext),
-        )
+        layout = Layout.for_call(resolve(engine), self.parameters.p)
+        data = self._checked(ciphertext)
         if validate and (rejection := self._rejection(data, engine)):
             return rejection
         return _decapsulate([self], data, method, layout, layout.cores)
@@ -226,7 +224,7 @@ def generate_many(
         output, _ = program(job, layout_at(chosen.p)).run(b"", secrets, count, threads)
         return [
             PrivateKey(kem.part(secrets, index * size, size), PublicKey(chosen, data))
-            for index, data in enumerate(_batches.pieces(output, count))
+            for index, data in enumerate(pieces(output, count))
         ]
 
     return _batches.in_chunks(_batches.checked_count(count), work, engine, progress, "keys")
@@ -251,9 +249,7 @@ def encapsulate_many(
             b"".join([key._data for key in keys[items]]),
         )
         _batches.report_failure(failed, items.start)
-        return zip(
-            _batches.pieces(secrets, count), _batches.pieces(ciphertexts, count), strict=True
-        )
+        return zip(pieces(secrets, count), pieces(ciphertexts, count), strict=True)
 
     return _batches.in_chunks(len(keys), work, engine, progress, "encapsulations")
 
@@ -280,7 +276,7 @@ def decapsulate_many(
         if passed := [i for i in indices if not found.get(i)]:
             joined = b"".join([data[i] for i in passed])
             secrets = _decapsulate([keys[i] for i in passed], joined, method, layout, threads)
-            found.update(zip(passed, _batches.pieces(secrets, len(passed)), strict=True))
+            found.update(zip(passed, pieces(secrets, len(passed)), strict=True))
         return [found[i] for i in indices]
 
     return _batches.in_chunks(len(keys), work, engine, progress, "decapsulations")

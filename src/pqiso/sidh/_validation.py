@@ -14,6 +14,7 @@ from .._models.montgomery import held, model
 from .._native.core import Secret
 from .._native.engine import Engine
 from .._native.program import Program, Scalar
+from .._util.coerce import decode_integers, encode_integers
 from .._util.errors import InvalidKey
 from ..params._sidh import Parameters, coordinate_bytes, is_cln
 
@@ -66,13 +67,9 @@ def _cofactor(parameters: Parameters) -> int:
 def _multiples(parameters: Parameters, role: str, data: bytes, engine: Engine) -> list[_Pair]:
     p, size = parameters.p, coordinate_bytes(parameters)
     point = secrets.randbelow(p), 1 + secrets.randbelow(p - 1), 1, 0
-    output, _ = _program(parameters, role, Layout.for_call(engine, p)._replace(cores=1)).run(
-        data + b"".join(coordinate.to_bytes(size, "little") for coordinate in point),
-        Secret.of(_cofactor(parameters).to_bytes(size, "little")),
-    )
-    numbers = [
-        int.from_bytes(output[at : at + size], "little") for at in range(0, len(output), size)
-    ]
+    program = _program(parameters, role, Layout.for_call(engine, p)._replace(cores=1))
+    cofactor = Secret.of(_cofactor(parameters).to_bytes(size, "little"))
+    numbers = decode_integers(program.run(data + encode_integers(point, size), cofactor)[0], size)
     elements = list(zip(numbers[::2], numbers[1::2], strict=True))
     return list(zip(elements[::2], elements[1::2], strict=True))
 
