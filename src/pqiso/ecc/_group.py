@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeAlias
 
+from .._native.core import Secret
 from .._native.ecc import Scalars
 from .._native.engine import LANES, Engine, resolve
 from .._util.batch import Progress, checked_items, run_chunked
-from .._util.coerce import as_int, iterator_of
+from .._util.coerce import as_bytes, as_int, decode_integers, encode_integers, iterator_of
 from .._util.errors import InvalidKey, InvalidParameters
 
 Affine: TypeAlias = tuple[int, int]
@@ -19,6 +20,8 @@ PointLike: TypeAlias = Iterable[int] | None
 
 # From encoded scalars, points and addends, and a thread count, to encoded results.
 Multiplier: TypeAlias = Callable[[Scalars, bytes, bytes | None, int], bytes]
+
+_UNCOMPRESSED, _COMPRESSED = b"\x04", (b"\x02", b"\x03")  # the first bytes of points in SEC 1
 
 
 class _Validated(tuple[int, int]):
@@ -106,15 +109,11 @@ class Group(ABC):
         return self._trusted(x, y)
 
     def _encode(self, point: Point) -> bytes:
-        x, y = point or (0, 0)
-        size = self._coordinate_bytes
-        return x.to_bytes(size, "little") + y.to_bytes(size, "little")
+        return encode_integers(point or (0, 0), self._coordinate_bytes)
 
     def _decode(self, data: bytes) -> Iterator[Point]:
-        size = self._coordinate_bytes
-        for at in range(0, len(data), 2 * size):
-            x = int.from_bytes(data[at : at + size], "little")
-            y = int.from_bytes(data[at + size : at + 2 * size], "little")
+        numbers = decode_integers(data, self._coordinate_bytes)
+        for x, y in zip(numbers[::2], numbers[1::2], strict=True):
             yield self._trusted(x, y) if x or y else None
 
     def _scalar(self, k: Any) -> bytes:
@@ -197,9 +196,39 @@ class Group(ABC):
             raise InvalidParameters(f"got {len(factors)} scalars for {len(bases)} points")
 
         def work(start: int, stop: int) -> Iterator[Point]:
-            def joined(parts: Sequence[bytes]) -> bytes:
-                return b"".join(parts[start:stop])
-
-            return self._decode(run(joined(factors), joined(bases), None, threads))
+            chunk = b"".join(factors[start:stop]), b"".join(bases[start:stop])
+            return self._decode(run(*chunk, None, threads))
 
         return run_chunked(len(bases), LANES * threads, work, progress, "multiplications")
+
+
+def from_sec1(curve: Group, data: bytes) -> Affine:
+    """The coordinates that a public key's bytes stand for. They have yet to be validated."""
+    size, tag = curve._coordinate_bytes, data[:1]
+    if tag != _UNCOMPRESSED and tag not in _COMPRESSED:
+        found = f"0x{tag.hex()}" if tag else "nothing"
+        raise InvalidKey(f"a public key starts with 0x04, 0x02 or 0x03, not {found}")
+    length = 1 + 2 * size if tag == _UNCOMPRESSED else 1 + size
+    as_bytes(data, f"a public key of {curve.name} that starts with 0x{tag.hex()}", length)
+    x = int.from_bytes(data[1 : 1 + size], "big")
+    if tag == _UNCOMPRESSED:
+        return x, int.from_bytes(data[1 + size :], "big")
+    return x, curve._lift(x, odd=tag == _COMPRESSED[1])
+
+
+def to_sec1(curve: Group, point: Affine) -> bytes:
+    return _UNCOMPRESSED + b"".join(c.to_bytes(curve._coordinate_bytes, "big") for c in point)
+
+
+def _secret_multiple(curve: Group, scalar: Secret, point: Affine, engine: Engine | None) -> bytes:
+    return curve._multiplier(None, None, resolve(engine))(scalar, curve._encode(point), None, 1)
+
+
+def public_point(curve: Group, scalar: Secret, engine: Engine | None) -> Point:
+    """A private key's multiple of the generator."""
+    return next(curve._decode(_secret_multiple(curve, scalar, curve.generator, engine)))
+
+
+def shared_x(curve: Group, scalar: Secret, point: Affine, engine: Engine | None) -> bytes:
+    """The big-endian x of a private key's multiple of a point. It never becomes an integer."""
+    return _secret_multiple(curve, scalar, point, engine)[curve._coordinate_bytes - 1 :: -1]

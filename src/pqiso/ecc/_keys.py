@@ -6,15 +6,14 @@ from typing import Any
 
 from .._native import ecc as native
 from .._native.core import Secret
-from .._native.engine import Engine, resolve
+from .._native.engine import Engine
 from .._util.coerce import as_bytes, kind_of, shown
 from .._util.errors import InvalidKey, InvalidParameters
-from ._group import Affine, Group, PointLike
+from ._group import Affine, Group, PointLike, from_sec1, public_point, shared_x, to_sec1
 from ._koblitz import Koblitz163
 from ._nist import P224, P256, P384, P521
 
 _NAMED = {curve.name.lower(): curve for curve in (Koblitz163, P224, P256, P384, P521)}
-_UNCOMPRESSED, _COMPRESSED = b"\x04", (b"\x02", b"\x03")
 
 
 def _as_curve(curve: Any) -> Group:
@@ -56,18 +55,7 @@ class PublicKey:
     ) -> PublicKey:
         """Read 0x04, x and y, big-endian; or over a prime field 0x02 or 0x03, and x."""
         curve, data = _as_curve(curve), as_bytes(data, "a public key")
-        size, tag = curve._coordinate_bytes, data[:1]
-        if tag != _UNCOMPRESSED and tag not in _COMPRESSED:
-            found = f"0x{tag.hex()}" if tag else "nothing"
-            raise InvalidKey(f"a public key starts with 0x04, 0x02 or 0x03, not {found}")
-        length = 1 + 2 * size if tag == _UNCOMPRESSED else 1 + size
-        as_bytes(data, f"a public key of {curve.name} that starts with 0x{tag.hex()}", length)
-        x = int.from_bytes(data[1 : 1 + size], "big")
-        if tag == _UNCOMPRESSED:
-            y = int.from_bytes(data[1 + size :], "big")
-        else:
-            y = curve._lift(x, odd=tag == _COMPRESSED[1])
-        return cls.from_point(curve, (x, y), engine=engine)
+        return cls.from_point(curve, from_sec1(curve, data), engine=engine)
 
     @property
     def curve(self) -> Group:
@@ -81,8 +69,7 @@ class PublicKey:
 
     def to_bytes(self) -> bytes:
         """The uncompressed form."""
-        size = self._curve._coordinate_bytes
-        return _UNCOMPRESSED + b"".join(c.to_bytes(size, "big") for c in self._point)
+        return to_sec1(self._curve, self._point)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PublicKey):
@@ -125,7 +112,7 @@ class PrivateKey:
     def from_bytes(cls, curve: str | Group, data: Any) -> PrivateKey:
         """Read the scalar, big-endian, in as many bytes as the order has."""
         curve = _as_curve(curve)
-        data = as_bytes(data, f"a private key of {curve.name}", curve._scalar_bytes)
+        data = as_bytes(data, f"a private key of {curve.name}", (curve.order.bit_length() + 7) // 8)
         scalar = Secret.of(data[::-1])
         if not native.scalar_in_range(scalar, curve.order):
             raise InvalidKey(f"a private key of {curve.name} must be above 0 and below the order")
@@ -140,13 +127,9 @@ class PrivateKey:
         """The secret scalar, big-endian. Python cannot wipe these bytes."""
         return self._scalar.reveal()[::-1]
 
-    def _times(self, point: Affine, engine: Engine | None) -> bytes:
-        run = self._curve._multiplier(None, None, resolve(engine))
-        return run(self._scalar, self._curve._encode(point), None, 1)
-
     def public_key(self, *, engine: Engine | None = None) -> PublicKey:
         """The scalar times the curve's generator."""
-        (point,) = self._curve._decode(self._times(self._curve.generator, engine))
+        point = public_point(self._curve, self._scalar, engine)
         return PublicKey.from_point(self._curve, point, engine=engine)
 
     def exchange(self, peer: PublicKey, *, engine: Engine | None = None) -> bytes:
@@ -158,7 +141,7 @@ class PrivateKey:
             )
         if peer.curve != self._curve:
             raise InvalidKey(f"the keys are on different curves: {self._curve!r}, {peer.curve!r}")
-        return self._times(peer.point, engine)[self._curve._coordinate_bytes - 1 :: -1]
+        return shared_x(self._curve, self._scalar, peer.point, engine)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PrivateKey.from_bytes, (self._curve, self.to_bytes())

@@ -1,8 +1,8 @@
 """The NIST prime curves, from FIPS 186-4, D.1.2. All have a = -3 and prime order."""
 
-from ._weierstrass import WeierstrassCurve
+from ._weierstrass import standard_curve
 
-P224 = WeierstrassCurve._standard(
+P224 = standard_curve(
     "P224",
     p=2**224 - 2**96 + 1,
     b=0xB4050A850C04B3ABF54132565044B0B7D7BFD8BA270B39432355FFB4,
@@ -11,7 +11,7 @@ P224 = WeierstrassCurve._standard(
     order=0xFFFFFFFFFFFFFFFFFFFFFFFFFFFF16A2E0B8F03E13DD29455C5C2A3D,
 )
 
-P256 = WeierstrassCurve._standard(
+P256 = standard_curve(
     "P256",
     p=2**256 - 2**224 + 2**192 + 2**96 - 1,
     b=0x5AC635D8AA3A93E7B3EBBD55769886BC651D06B0CC53B0F63BCE3C3E27D2604B,
@@ -20,7 +20,7 @@ P256 = WeierstrassCurve._standard(
     order=0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551,
 )
 
-P384 = WeierstrassCurve._standard(
+P384 = standard_curve(
     "P384",
     p=2**384 - 2**128 - 2**96 + 2**32 - 1,
     b=int(
@@ -45,7 +45,7 @@ P384 = WeierstrassCurve._standard(
     ),
 )
 
-P521 = WeierstrassCurve._standard(
+P521 = standard_curve(
     "P521",
     p=2**521 - 1,
     b=int(

@@ -56,12 +56,6 @@ class WeierstrassCurve(Group):
         if not self._has_order(*self.generator, resolve(None)):
             raise InvalidParameters(f"the generator does not have order {order}")
 
-    @classmethod
-    def _standard(cls, name: str, p: int, b: int, x: int, y: int, order: int) -> WeierstrassCurve:
-        curve = cls.__new__(cls)
-        curve._set_up(name, p, p - 3, b, (x, y), order)
-        return curve
-
     def _set_up(self, name: str, p: int, a: int, b: int, generator: Affine, order: int) -> None:
         super().__init__(name, p, generator, order)
         self._p, self._a, self._b = p, a, b
@@ -159,3 +153,10 @@ class WeierstrassCurve(Group):
         return "WeierstrassCurve(p={}, a={}, b={}, generator={}, order={})".format(
             *self._arguments()
         )
+
+
+def standard_curve(name: str, p: int, b: int, x: int, y: int, order: int) -> WeierstrassCurve:
+    """A named curve with a = -3. The tests check it, so that no import has to."""
+    curve = WeierstrassCurve.__new__(WeierstrassCurve)
+    curve._set_up(name, p, p - 3, b, (x, y), order)
+    return curve
