@@ -5,27 +5,19 @@ import ctypes
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._native.backends import backend_named, offered_backends
 from .._native.engine import Engine
 from .._util.errors import InvalidParameters, InvalidSignature
-from .._util.timing import interleave
 from ..sqisign import Parameters, PrivateKey, PublicKey, verify_many
-from ._common import print_table
+from ._bench_cases import Case, Cases, print_rows, timed
 
 _MESSAGE = bytes(range(32))
 _KEYS = 4  # verification takes variable time, so it goes round several keys and signatures
 _BATCH_A_THREAD = 32  # four times the lanes, after which a longer batch gains nothing
 
 Signed = tuple[bytes, bytes]  # a public key, and its signature on the message
-
-
-class _Case(NamedTuple):
-    operation: str
-    backend: str  # or "peer"
-    threads: int = 1
-    items: int = 1
 
 
 class _PeerLibrary:
@@ -75,29 +67,29 @@ def _in_turn(verify: Callable[[bytes, bytes], None], signed: list[Signed]) -> Ca
     return lambda: verify(*next(turns))
 
 
-def _contenders(parameters: Parameters, args: argparse.Namespace) -> dict[_Case, Callable[[], Any]]:
+def _contenders(parameters: Parameters, args: argparse.Namespace) -> Cases:
     engines = [Engine(backend, 1) for backend in args.backend or offered_backends()]
     peer = _PeerLibrary(args.peer, parameters) if args.peer else None
     keys = [PrivateKey.generate(parameters, variable_time=True) for _ in range(_KEYS)]
     signed = [(key.public_key().to_bytes(), key.sign(_MESSAGE)) for key in keys]
-    cases: dict[_Case, Callable[[], Any]] = {}
+    cases: Cases = {}
     if peer:
         keys[0].public_key().verify(peer.sign(keys[0].to_bytes()), _MESSAGE)
-        cases[_Case("verify", "peer")] = _in_turn(peer.verify, signed)
-        cases[_Case("sign", "peer")] = partial(peer.sign, keys[0].to_bytes())
-        cases[_Case("keygen", "peer")] = peer.generate
+        cases[Case("verify", "peer")] = _in_turn(peer.verify, signed)
+        cases[Case("sign", "peer")] = partial(peer.sign, keys[0].to_bytes())
+        cases[Case("keygen", "peer")] = peer.generate
     for engine in engines:
         backend = engine.backend
-        cases[_Case("verify", backend)] = _in_turn(partial(_verify, parameters, engine), signed)
+        cases[Case("verify", backend)] = _in_turn(partial(_verify, parameters, engine), signed)
         for threads in (args.threads or (1, 2)) if args.batch else ():
             size = min(
                 args.batch, threads * (_BATCH_A_THREAD if backend_named(backend).lanes > 1 else 2)
             )
             batch = list(islice(cycle(signed), size))
             call = partial(_verify_batch, parameters, Engine(backend, threads), batch)
-            cases[_Case("verify", backend, threads, size)] = call
-        cases[_Case("sign", backend)] = partial(keys[0].sign, _MESSAGE, engine=engine)
-        cases[_Case("keygen", backend)] = partial(
+            cases[Case("verify", backend, threads, size)] = call
+        cases[Case("sign", backend)] = partial(keys[0].sign, _MESSAGE, engine=engine)
+        cases[Case("keygen", backend)] = partial(
             PrivateKey.generate, parameters, engine=engine, variable_time=True
         )
     return dict(sorted(cases.items(), key=lambda item: item[0].operation, reverse=True))
@@ -105,25 +97,9 @@ def _contenders(parameters: Parameters, args: argparse.Namespace) -> dict[_Case,
 
 def measure(name: str, args: argparse.Namespace) -> list[dict[str, Any]]:
     """One row for each operation on each back end, with its speed against the peer's."""
-    cases = _contenders(Parameters.named(name), args)
-    timings = interleave({str(case): call for case, call in cases.items()}, args.rounds)
-    rows: list[dict[str, Any]] = []
-    for case in cases:
-        milliseconds = timings.seconds(str(case)) * 1e3 / case.items
-        rows.append({"parameters": name, **case._asdict(), "milliseconds": milliseconds})
-        if args.peer:
-            peer = _Case(case.operation, "peer")
-            rows[-1]["speedup"] = timings.speedup(str(case), str(peer)) * case.items
-    return rows
+    return timed(name, _contenders(Parameters.named(name), args), args)
 
 
 def show(rows: Sequence[dict[str, Any]], args: argparse.Namespace) -> None:
     print(f"SQIsign: medians of {args.rounds} rounds. Our signing includes a verification.")
-    header = ["set", "operation", "back end", "threads", "items a call", "ms an item"]
-    lines = [
-        [row[key] for key in ("parameters", *_Case._fields)]
-        + [f"{row['milliseconds']:.2f}"]
-        + ([f"{row['speedup']:.2f}x"] if args.peer else [])
-        for row in rows
-    ]
-    print_table(header + ["speed against peer"] * bool(args.peer), lines)
+    print_rows(rows, args, 2)

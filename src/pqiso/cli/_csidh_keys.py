@@ -10,10 +10,10 @@ from ..csidh import NAMES, Parameters, PrivateKey, PublicKey
 from ..params._csidh import from_record, to_record
 from ._key_files import KeyPair, KeyScheme, PrivateFile, read_key, wrong_size
 
-DEFAULT_SET = "ctidh-512"
+_DEFAULT_SET = "ctidh-512"
 
 
-def parameters_from(text: str) -> Parameters:
+def _parameters_from(text: str) -> Parameters:
     """A set by its name, or from a file that Parameters.save wrote."""
     if text not in NAMES and (text.endswith(".json") or os.path.exists(text)):
         return Parameters.load(text)
@@ -22,7 +22,7 @@ def parameters_from(text: str) -> Parameters:
 
 def _chosen_set(file: PrivateFile, text: str | None) -> Parameters | None:
     """The set that the file or --params states. If both do, they must agree."""
-    given = None if text is None else parameters_from(text)
+    given = None if text is None else _parameters_from(text)
     if file.stated_set is None:
         return given
     try:
@@ -47,7 +47,7 @@ def private_key(
     file.check_scheme("CSIDH")
     path, data = file.path, file.data
     if (chosen := _chosen_set(file, parameters)) is None:
-        names = sorted(NAMES, key=lambda name: name != DEFAULT_SET)
+        names = sorted(NAMES, key=lambda name: name != _DEFAULT_SET)
         candidates = [Parameters.named(name) for name in names]
         expected = "a CSIDH private key of a built-in set (for another set, see --params)"
     else:
@@ -79,14 +79,13 @@ def read_public(path: str, parameters: Parameters, name: str | None, engine: Eng
 
 
 def _generate(args: argparse.Namespace, engine: Engine) -> KeyPair:
-    parameters = parameters_from(args.params or DEFAULT_SET)
+    text = args.params or _DEFAULT_SET
+    parameters = _parameters_from(text)
     key = PrivateKey.generate(parameters, engine=engine)
-    built_in = (args.params or DEFAULT_SET) in NAMES
-    built_in = built_in or any(parameters == Parameters.named(name) for name in NAMES)
+    built_in = text in NAMES or parameters in map(Parameters.named, NAMES)
     public = key.public_key(engine=engine).to_bytes()
-    return KeyPair(
-        parameters.name, key.to_bytes(), public, None if built_in else to_record(parameters)
-    )
+    stated = None if built_in else to_record(parameters)
+    return KeyPair(parameters.name, key.to_bytes(), public, stated)
 
 
 def _read(file: PrivateFile, args: argparse.Namespace, engine: Engine) -> KeyPair:

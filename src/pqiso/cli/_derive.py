@@ -47,8 +47,7 @@ def _secret(args: argparse.Namespace, engine: Engine) -> tuple[bytes, str | None
 
 def run(args: argparse.Namespace) -> None:
     engine = engine_from(args)
-    if args.json and (args.output != "-" or args.format == "raw"):
-        raise InvalidParameters("--json cannot be combined with --output or --format raw")
+    _key_files.check_json_alone(args)
     # Whether the file already holds this very secret is known only at the end.
     check_output(args.output, True, filter(None, [args.private, args.peer, args.params]))
     shared, name, hashed = _secret(args, engine)

@@ -1,7 +1,8 @@
 """What the commands that read and write key files share, whatever the scheme."""
 
 import argparse
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from .._native.engine import Engine
@@ -58,6 +59,20 @@ def add_format_arguments(parser: argparse.ArgumentParser) -> None:
     add_force_argument(parser)
 
 
+def check_json_alone(args: argparse.Namespace) -> None:
+    if args.json and (args.output != "-" or args.format == "raw"):
+        raise InvalidParameters("--json cannot be combined with --output or --format raw")
+
+
+@contextmanager
+def blamed_on(path: str) -> Iterator[None]:
+    """Name the file in the refusal of a key."""
+    try:
+        yield
+    except (InvalidKey, InvalidParameters) as error:
+        raise InvalidKey(f"{path}: {error}") from None
+
+
 def read_file(path: str) -> bytes:
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
         data = stream.read(MAX_KEY_FILE_BYTES + 1)
@@ -77,10 +92,8 @@ def private_text(scheme: str, pair: KeyPair, style: str) -> bytes:
 def parse_private(path: str, data: bytes) -> PrivateFile:
     if _FORMAT not in decode_text(data):
         return PrivateFile(path, data)
-    try:
+    with blamed_on(path):
         record = read_record(data, _FORMAT, _VERSION)
-    except InvalidParameters as error:
-        raise InvalidKey(f"{path}: {error}") from None
     for name, kind in ("scheme", str), ("parameters", dict), ("key", str):
         if not isinstance(record.get(name), kind):
             raise InvalidKey(f"{path}: the entry {name!r} is missing or damaged")

@@ -8,7 +8,7 @@ from .._native.engine import Engine
 from .._util.errors import InvalidKey
 from .._util.key_text import decode_key, text_readings
 from ..mike import NAMES, Parameters, PrivateKey, PublicKey
-from ._key_files import KeyPair, KeyScheme, PrivateFile, WrongSize, read_key, wrong_size
+from ._key_files import KeyPair, KeyScheme, PrivateFile, WrongSize, blamed_on, read_key, wrong_size
 
 STATUS = "MIKE dates from 2026 and rests on a new assumption, and its formats may change."
 
@@ -40,10 +40,8 @@ def private_key(file: PrivateFile, text: str | None) -> PrivateKey:
     key = decode_key(file.data, size) if key is None else key
     if key is None or len(key) != size:
         raise wrong_size(file.path, file.data, f"a {parameters.name} private key of {size} bytes")
-    try:
+    with blamed_on(file.path):
         return PrivateKey.from_bytes(parameters, key)
-    except InvalidKey as error:
-        raise InvalidKey(f"{file.path}: {error}") from None
 
 
 def read_public(path: str, parameters: Parameters, convention: str, engine: Engine) -> PublicKey:

@@ -6,7 +6,6 @@ import textwrap
 from time import perf_counter
 
 from .. import sidh
-from .._util.errors import InvalidKey
 from ..sidh._internal import MAX_GUESSES
 from . import _key_files
 from ._common import add_engine_arguments, add_json_argument, engine_from, print_json
@@ -43,10 +42,8 @@ def _parameters(text: str) -> sidh.Parameters:
 def _read_public_key(path: str, parameters: sidh.Parameters) -> sidh.PublicKey:
     what = f"a {parameters.name} public key"
     data = _key_files.read_key(path, parameters.public_key_bytes, what)
-    try:
+    with _key_files.blamed_on(path):
         return sidh.PublicKey.from_bytes(parameters, "bob", data)
-    except InvalidKey as error:
-        raise InvalidKey(f"{path}: {error}") from None
 
 
 def run(args: argparse.Namespace) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 
-from .._util.errors import InvalidParameters
 from .._util.files import check_output, write_output
 from .._util.key_text import encode_key
 from . import _key_files, _sqisign_keys
@@ -22,8 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _sqisign_keys.check_timing(args)
     engine = engine_from(args)
-    if args.json and (args.output != "-" or args.format == "raw"):
-        raise InvalidParameters("--json cannot be combined with --output or --format raw")
+    _key_files.check_json_alone(args)
     check_output(args.output, args.force, [args.private, args.message])
 
     with _sqisign_keys.open_message(args.message, args.private) as message:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .. import sike
 from .._native.engine import available_backends
 from .._util.errors import InvalidParameters
-from ..params._sidh import Parameters
+from ..sidh import Parameters
 
 _BATCH = 8  # keys in a call of AVXSIKE's high-throughput library
 _BUFFER_BYTES = 1 << 14  # enough for eight keys of any size that a peer has

@@ -12,7 +12,7 @@ from .._util.files import descriptor_of
 from .._util.key_text import decode_key
 from ..sqisign import NAMES, Parameters, PrivateKey, PublicKey
 from ..sqisign._internal import VERSION_2_HINT, VERSION_2_PUBLIC_KEYS
-from ._key_files import KeyPair, KeyScheme, PrivateFile, wrong_size
+from ._key_files import KeyPair, KeyScheme, PrivateFile, blamed_on, wrong_size
 
 STATUS = "SQIsign is a candidate, not a standard, and its formats may change."
 TIMING = (
@@ -80,18 +80,14 @@ def private_key(file: PrivateFile, args: argparse.Namespace, engine: Engine) -> 
     file.check_scheme("SQIsign")
     parameters, key = _decoded(file.path, file.data, args.params, "private")
     check_timing(args)
-    try:
+    with blamed_on(file.path):
         return PrivateKey.from_bytes(parameters, key, engine=engine, variable_time=True)
-    except InvalidKey as error:
-        raise InvalidKey(f"{file.path}: {error}") from None
 
 
 def public_key(path: str, data: bytes, name: str | None) -> PublicKey:
     parameters, key = _decoded(path, data, name, "public")
-    try:
+    with blamed_on(path):
         return PublicKey.from_bytes(parameters, key)
-    except InvalidKey as error:
-        raise InvalidKey(f"{path}: {error}") from None
 
 
 def _pair(key: PrivateKey) -> KeyPair:
