@@ -25,7 +25,7 @@ def sidh_costs(
     parameters: str, party: str, engine: Engine
 ) -> tuple[tuple[int, ...], dict[str, dict[int, int]]]:
     """A party's degrees, and the planner's costs by degree."""
-    chosen = _sidh.resolve(parameters)
+    chosen = _sidh.as_parameters(parameters)
     layout = Layout.for_call(engine, chosen.p)
     degrees = tuple(_sidh.party_of(chosen, as_choice(party, "party", _sidh.ROLES)).degrees)
     costs: dict[str, dict[int, int]] = {"mul_cost": {}, "eval_cost": {}, "construct_cost": {}}

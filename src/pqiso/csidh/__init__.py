@@ -9,8 +9,8 @@ from ..params._csidh import NAMES, Parameters
 from ._action import action
 from ._action_many import action_many
 from ._batches import blind_many, exchange_many, generate_many
+from ._ctidh_batches import choose_batches
 from ._keys import PrivateKey, PublicKey
-from ._tuning import choose_batches
 
 __all__ = [
     "NAMES",

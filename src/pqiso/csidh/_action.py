@@ -8,8 +8,7 @@ from .._native import csidh as native
 from .._native.engine import Engine, resolve
 from .._util.coerce import as_choice, as_int, as_integers
 from .._util.errors import InvalidKey, InvalidParameters
-from ..params._csidh import MAX_PRIMES, METHODS, Parameters
-from ..params._csidh import resolve as resolve_parameters
+from ..params._csidh import MAX_PRIMES, METHODS, Parameters, as_parameters
 from ._key_space import objection, under_method
 from ._strategy import group_action
 
@@ -97,7 +96,7 @@ def action(
     compute in the `model` "montgomery" or "edwards-w".
     Python handles the exponents and the result in variable time: use PrivateKey for secrets.
     """
-    parameters, engine = resolve_parameters(parameters), resolve(engine)
+    parameters, engine = as_parameters(parameters), resolve(engine)
     method = parameters.method if method is None else method
     as_choice(method, "method", (*native.VARIABLE_TIME_METHODS, *METHODS))
     if as_model(model) != "montgomery" and method not in METHODS:

@@ -10,8 +10,7 @@ from .._util import tuning
 from .._util.batch import Progress, checked_items, run_chunked
 from .._util.coerce import as_int
 from .._util.errors import InvalidKey, InvalidParameters
-from ..params._csidh import Parameters
-from ..params._csidh import resolve as resolve_parameters
+from ..params._csidh import Parameters, as_parameters
 from ._action import checked_curve, from_wire, unbounded_exponents
 from ._strategy import group_action
 
@@ -48,7 +47,7 @@ def action_many(
     """
     from concurrent.futures import ThreadPoolExecutor  # a key exchange need not load it
 
-    parameters, engine = resolve_parameters(parameters), resolve(engine)
+    parameters, engine = as_parameters(parameters), resolve(engine)
     validated = cache(partial(checked_curve, parameters, engine=engine))
 
     def as_curve(A: Any) -> int:

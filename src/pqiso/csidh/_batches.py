@@ -8,8 +8,7 @@ from .._native.engine import Engine, resolve
 from .._util.batch import MAX_COUNT, Progress, checked_items, in_groups, reporter, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
-from ..params._csidh import Parameters
-from ..params._csidh import resolve as resolve_parameters
+from ..params._csidh import Parameters, as_parameters
 from ._action import as_model
 from ._keys import (
     PrivateKey,
@@ -81,7 +80,7 @@ def generate_many(
     progress: Progress = None,
 ) -> list[PrivateKey]:
     """`count` private keys, with their public keys already computed on lanes and threads."""
-    parameters, engine = resolve_parameters(parameters), resolve(engine)
+    parameters, engine = as_parameters(parameters), resolve(engine)
     count = as_bounded(count, "count", 0, MAX_COUNT)
     pairs = ((PrivateKey.generate(parameters, engine=engine), 0) for _ in range(count))
     results = _act_many(pairs, count, engine, progress, "keys")

@@ -12,8 +12,7 @@ from .._util.coerce import as_bytes, as_int, kind_of
 from .._util.errors import InvalidKey
 from .._util.keys import Private, Public, as_key_seed
 from .._util.warn import warn_of_small_set
-from ..params._csidh import Parameters
-from ..params._csidh import resolve as resolve_parameters
+from ..params._csidh import Parameters, as_parameters
 from ._action import as_model, checked_exponents, curve_objection, from_wire, to_wire
 from ._key_space import objection
 from ._strategy import group_action
@@ -49,7 +48,7 @@ class PublicKey(Public[Parameters]):
         cls, parameters: str | Parameters, data: Any, *, engine: Engine | None = None
     ) -> PublicKey:
         """Read the format of the reference code and highctidh: A 2^R mod p, little-endian."""
-        parameters, engine = resolve_parameters(parameters), resolve(engine)
+        parameters, engine = as_parameters(parameters), resolve(engine)
         data = as_bytes(data, f"a {parameters.name} public key", parameters.public_key_bytes)
         value, A = int.from_bytes(data, "little"), from_wire(parameters, data)
         if value >= parameters.p:
@@ -70,7 +69,7 @@ class PublicKey(Public[Parameters]):
         cls, parameters: str | Parameters, A: int, *, engine: Engine | None = None
     ) -> PublicKey:
         """The key with the plain Montgomery coefficient A."""
-        parameters, A = resolve_parameters(parameters), as_int(A, "A", InvalidKey)
+        parameters, A = as_parameters(parameters), as_int(A, "A", InvalidKey)
         if reason := curve_objection(parameters, A, resolve(engine)):
             raise InvalidKey(f"not a {parameters.name} public key: {reason}")
         return cls._trusted(parameters, A)
@@ -119,7 +118,7 @@ class PrivateKey(Private[Parameters]):
     @classmethod
     def generate(cls, parameters: str | Parameters, *, engine: Engine | None = None) -> PrivateKey:
         """A key drawn uniformly from the key space, with the operating system's randomness."""
-        return cls._derived(resolve_parameters(parameters), None, engine)
+        return cls._derived(as_parameters(parameters), None, engine)
 
     @classmethod
     def from_seed(
@@ -129,14 +128,14 @@ class PrivateKey(Private[Parameters]):
 
         A seed gives the same key in every release. The manual specifies the derivation.
         """
-        return cls._derived(resolve_parameters(parameters), as_key_seed(seed), engine)
+        return cls._derived(as_parameters(parameters), as_key_seed(seed), engine)
 
     @classmethod
     def from_bytes(
         cls, parameters: str | Parameters, data: Any, *, engine: Engine | None = None
     ) -> PrivateKey:
         """Read one signed byte a prime, or one signed nibble for csidh-512 and csidh-1024."""
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         data = as_bytes(data, f"a {parameters.name} private key", parameters.private_key_bytes)
         count, nibbles = len(parameters.primes), parameters.key_format == "nibbles"
         if nibbles and count % 2 and data[-1] & 0x0F:
@@ -150,7 +149,7 @@ class PrivateKey(Private[Parameters]):
     @classmethod
     def from_exponents(cls, parameters: str | Parameters, exponents: Iterable[int]) -> PrivateKey:
         """The key with these exponents, one a prime. Python reads them in variable time."""
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         values = checked_exponents(parameters, exponents)
         if reason := objection(parameters, values):
             raise InvalidKey(reason)

@@ -7,8 +7,7 @@ from .._native.engine import LANES, Engine, resolve
 from .._util.batch import MAX_COUNT, Progress, checked_items, in_groups, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
-from ..params._mike import Parameters
-from ..params._mike import resolve as resolve_parameters
+from ..params._mike import Parameters, as_parameters
 from ._keys import (
     DegenerateChain,
     PrivateKey,
@@ -30,7 +29,7 @@ def generate_many(
     progress: Progress = None,
 ) -> list[PrivateKey]:
     """`count` private keys, with their public keys already computed on lanes and threads."""
-    chosen, runner = resolve_parameters(parameters), resolve(engine)
+    chosen, runner = as_parameters(parameters), resolve(engine)
     count, threads = as_bounded(count, "count", 0, MAX_COUNT), runner.batch_threads
 
     def work(start: int, stop: int) -> list[PrivateKey]:

@@ -15,8 +15,7 @@ from .._util.coerce import as_bytes, as_choice, kind_of
 from .._util.errors import InvalidKey, PqisoError
 from .._util.keys import Private, Public, as_key_seed
 from .._util.warn import warn_of_small_set
-from ..params._mike import NAMES, Pair, Parameters
-from ..params._mike import resolve as resolve_parameters
+from ..params._mike import NAMES, Pair, Parameters, as_parameters
 from ._programs import program
 from ._validation import CONVENTIONS, bases, coefficient, decoded, encoded, negated
 
@@ -60,7 +59,7 @@ class PublicKey(Public[Parameters]):
         A curve has twelve such coefficients. A key of the authors' C program is the largest, and
         `convention="smallest"` reads a key of their Rust program.
         """
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         layout = Layout.for_call(resolve(engine), parameters.p, "wide")
         convention = as_choice(convention, "convention", CONVENTIONS)
         data = as_bytes(data, f"a {parameters.name} public key", parameters.public_key_bytes)
@@ -97,7 +96,7 @@ class PrivateKey(Private[Parameters]):
     @classmethod
     def generate(cls, parameters: str | Parameters, *, engine: Engine | None = None) -> PrivateKey:
         """A uniformly random key. The work, and so the engine, comes with its use."""
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         _warn_if_small(parameters)
         drawn = Secret.random(parameters.private_key_bytes)
         return cls._trusted(parameters, native.clamped(drawn, parameters.e))
@@ -110,7 +109,7 @@ class PrivateKey(Private[Parameters]):
 
         A seed gives the same key in every release. The manual specifies the derivation.
         """
-        parameters, seed = resolve_parameters(parameters), as_key_seed(seed)
+        parameters, seed = as_parameters(parameters), as_key_seed(seed)
         _warn_if_small(parameters)
         label = f"pqiso-mike-seed-1 {parameters.p} {parameters.e}\n".encode()
         return cls._trusted(parameters, native.derived(label, Secret.of(seed), parameters.e))
@@ -120,7 +119,7 @@ class PrivateKey(Private[Parameters]):
         cls, parameters: str | Parameters, data: Any, *, engine: Engine | None = None
     ) -> PrivateKey:
         """Read the little-endian integer, as the authors' programs store it."""
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         data = as_bytes(data, f"a {parameters.name} private key", parameters.private_key_bytes)
         secret = Secret.of(data)
         if not secret.equals(native.clamped(secret, parameters.e)):

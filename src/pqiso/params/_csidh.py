@@ -300,7 +300,7 @@ def from_record(record: dict[str, Any]) -> Parameters:
 _from_fields = from_record  # as released pickles name it
 
 
-def resolve(parameters: str | Parameters) -> Parameters:
+def as_parameters(parameters: str | Parameters) -> Parameters:
     """The set that a call was given, by name or as an object."""
     return parameters if isinstance(parameters, Parameters) else Parameters.named(parameters)
 

@@ -96,7 +96,7 @@ def _named(name: str) -> Parameters:
     return Parameters((c << f) - 1, e)
 
 
-def resolve(parameters: str | Parameters) -> Parameters:
+def as_parameters(parameters: str | Parameters) -> Parameters:
     """The set that a call was given, by name or as an object."""
     return parameters if isinstance(parameters, Parameters) else Parameters.named(parameters)
 

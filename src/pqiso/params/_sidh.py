@@ -259,7 +259,7 @@ def named_set(name: str) -> Parameters:
     return from_record({"name": name, **record})
 
 
-def resolve(parameters: str | Parameters) -> Parameters:
+def as_parameters(parameters: str | Parameters) -> Parameters:
     """The set that a call was given, by name or as an object."""
     return parameters if isinstance(parameters, Parameters) else Parameters.named(parameters)
 

@@ -12,8 +12,7 @@ from .._util.coerce import as_bytes, as_choice, decode_integers, kind_of
 from .._util.errors import BrokenSchemeWarning, InvalidKey
 from .._util.frozen import Frozen
 from .._util.warn import warn_once
-from ..params import _sidh
-from ..params._sidh import ROLES, Parameters, coordinate_bytes, party_of
+from ..params._sidh import ROLES, Parameters, as_parameters, coordinate_bytes, party_of
 from ._computation import EXCHANGE, PUBLIC_KEY, Computation, request
 from ._programs import program
 
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 def usable(parameters: str | Parameters) -> Parameters:
     """The set that a call was given. The first use of any in a process comes with a warning."""
-    found = _sidh.resolve(parameters)
+    found = as_parameters(parameters)
     warn_once(
         "SIDH and SIKE were broken in 2022 (Castryck-Decru, Maino-Martindale, Robert): use them "
         "for research, teaching and benchmarks, never to protect data",

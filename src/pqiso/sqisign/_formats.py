@@ -24,7 +24,7 @@ VERSION_2_PUBLIC_KEYS = (65, 97)  # its third length, 129, is that of p500_27
 VERSION_2_HINT = "; this has a length of SQIsign version 2, and pqiso reads only version 3"
 
 
-class Secret(NamedTuple):
+class PrivatePart(NamedTuple):
     """What a private key holds after its public key."""
 
     ideal: tuple[int, int, int]  # the inert form (N, x, y)
@@ -47,18 +47,18 @@ def curve_objection(parameters: Parameters, data: bytes) -> str | None:
     return "its curve is singular" if not im and re in (2, p - 2) else None
 
 
-def encode_secret(parameters: Parameters, secret: Secret) -> bytes:
+def encode_secret(parameters: Parameters, secret: PrivatePart) -> bytes:
     """The part of a private key that follows its public key."""
     ideal = encode_integers(secret.ideal, parameters.integer_bytes)
     return ideal + encode_integers(secret.matrix[0] + secret.matrix[1], parameters.challenge_bytes)
 
 
-def decode_secret(parameters: Parameters, data: bytes) -> Secret:
+def decode_secret(parameters: Parameters, data: bytes) -> PrivatePart:
     """The inverse of `encode_secret`. It checks nothing."""
     size = parameters.integer_bytes
     norm, x, y = decode_integers(data[: 3 * size], size)
     a, b, c, d = decode_integers(data[3 * size :], parameters.challenge_bytes)
-    return Secret((norm, x, y), ((a, b), (c, d)))
+    return PrivatePart((norm, x, y), ((a, b), (c, d)))
 
 
 def encode_signature(

@@ -13,8 +13,7 @@ from .._util.errors import InvalidKey, InvalidParameters, InvalidSignature
 from .._util.keys import Key, Public
 from .._util.warn import warn_of_small_set
 from . import _formats as formats
-from ._parameters import NAMES, Parameters, calling_instruction, made_by
-from ._parameters import resolve as resolve_parameters
+from ._parameters import NAMES, Parameters, as_parameters, calling_instruction, made_by
 from ._verify import verdicts
 
 
@@ -31,7 +30,7 @@ class PublicKey(Public[Parameters]):
 
         This checks the encoding. A curve that is not supersingular passes, but verifies nothing.
         """
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         what, size = f"a {parameters.name} public key", parameters.public_key_bytes
         if len(data := as_bytes(data, what)) != size:
             raise InvalidKey(formats.wrong_length(what, data, size, formats.VERSION_2_PUBLIC_KEYS))
@@ -143,10 +142,10 @@ class PrivateKey(Key[Parameters]):
     __slots__ = ("_public", "_secret")
     _MAKERS = "PrivateKey.generate or PrivateKey.from_bytes"
     _public: PublicKey
-    _secret: formats.Secret
+    _secret: formats.PrivatePart
 
     @classmethod
-    def _trusted(cls, public: PublicKey, secret: formats.Secret) -> PrivateKey:
+    def _trusted(cls, public: PublicKey, secret: formats.PrivatePart) -> PrivateKey:
         key = object.__new__(cls)
         key._parameters, key._public, key._secret = public.parameters, public, secret
         return key
@@ -163,7 +162,7 @@ class PrivateKey(Key[Parameters]):
         from ._signing import signer
 
         _require_variable_time(variable_time)
-        parameters, least = resolve_parameters(parameters), Parameters.named(NAMES[0])
+        parameters, least = as_parameters(parameters), Parameters.named(NAMES[0])
         if parameters.p < least.p or parameters.security_bits < least.security_bits:
             warn_of_small_set(parameters.name, least.name)
         public, secret = signer(parameters, resolve(engine)).generate()
@@ -185,7 +184,7 @@ class PrivateKey(Key[Parameters]):
         from ._signing import signer
 
         _require_variable_time(made_by(parameters, calling_instruction()) or variable_time)
-        parameters = resolve_parameters(parameters)
+        parameters = as_parameters(parameters)
         data = as_bytes(data, f"a {parameters.name} private key", parameters.private_key_bytes)
         public = data[: parameters.public_key_bytes]
         secret = formats.decode_secret(parameters, data[len(public) :])

@@ -155,6 +155,6 @@ def made_by(parameters: object, instruction: object) -> bool:
     return isinstance(parameters, Parameters) and parameters._made_at == instruction
 
 
-def resolve(parameters: str | Parameters) -> Parameters:
+def as_parameters(parameters: str | Parameters) -> Parameters:
     """The set that a call was given, by name or as a value."""
     return parameters if isinstance(parameters, Parameters) else Parameters.named(parameters)

@@ -31,7 +31,7 @@ from ..deuring import (
     short_odd_element,
 )
 from . import _formats as formats
-from ._formats import Secret
+from ._formats import PrivatePart
 from ._hints import hinted_basis
 from ._parameters import Parameters
 from ._verify import commitments
@@ -50,11 +50,11 @@ class Signer:
         # A repeated commitment reveals the key, so no caller may supply a seeded generator.
         self.rng: random.Random = random.SystemRandom()
 
-    def generate(self) -> tuple[bytes, Secret]:
+    def generate(self) -> tuple[bytes, PrivatePart]:
         """A public key and its secret."""
         return self._key_pair(self.order.random_class(self.parameters.security_bits, self.rng))
 
-    def objection(self, public_key: bytes, secret: Secret) -> str | None:
+    def objection(self, public_key: bytes, secret: PrivatePart) -> str | None:
         """Why this secret is not the one of this public key."""
         norm = secret.ideal[0]
         if norm % 2 == 0 or norm == 1:
@@ -67,7 +67,7 @@ class Signer:
             return "its ideal does not lead to its public key"
         return None if expected == secret else "its matrix does not match its public key"
 
-    def sign(self, public_key: bytes, secret: Secret, message: Iterable[bytes]) -> bytes:
+    def sign(self, public_key: bytes, secret: PrivatePart, message: Iterable[bytes]) -> bytes:
         """A signature that has been verified."""
         parameters = self.parameters
         # A file can be read only once, and another attempt would have to hash it again.
@@ -87,15 +87,18 @@ class Signer:
             "parameters are so small that signing can fail by chance"
         )
 
-    def _key_pair(self, ideal: LeftIdeal) -> tuple[bytes, Secret]:
+    def _key_pair(self, ideal: LeftIdeal) -> tuple[bytes, PrivatePart]:
         """The rest of a key, which its ideal determines."""
         bits = self.parameters.security_bits
         isogeny = self.deuring.ideal_to_isogeny(ideal, bits + 2, self.rng)
         hint, basis = hinted_basis(isogeny.codomain, bits + 2)
         matrix = formats.normal_form(matrices.coordinates(basis, isogeny.images, 4 << bits), bits)
-        return self._encode(isogeny.codomain) + bytes([hint]), Secret(ideal.inert_form(), matrix)
+        public_key = self._encode(isogeny.codomain) + bytes([hint])
+        return public_key, PrivatePart(ideal.inert_form(), matrix)
 
-    def _respond(self, secret: Secret, commitment: IdealIsogeny, challenge: bytes) -> bytes | None:
+    def _respond(
+        self, secret: PrivatePart, commitment: IdealIsogeny, challenge: bytes
+    ) -> bytes | None:
         """The signature for a challenge, or None if this commitment has no usable response."""
         n = self.parameters.n
         target = self._challenge_ideal(secret, int.from_bytes(challenge, "little"))
@@ -119,7 +122,7 @@ class Signer:
             canonical_basis(on_challenge), canonical_basis(on_auxiliary), challenge
         )
 
-    def _challenge_ideal(self, secret: Secret, challenge: int) -> LeftIdeal:
+    def _challenge_ideal(self, secret: PrivatePart, challenge: int) -> LeftIdeal:
         """An inert ideal of prime norm that leads from E0 to E_chl."""
         # The kernel P + s Q on the public curve, pulled back to E0.
         (a, b), (c, d) = secret.matrix

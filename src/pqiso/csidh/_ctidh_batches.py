@@ -15,7 +15,6 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from math import ceil, inf, log2
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from .._native.engine import Engine, resolve
@@ -175,6 +174,8 @@ def _candidates(costs: _ActionCosts, bits: Array, wanted: float) -> Iterator[Bat
 
 
 def _checked_key_bits(value: Any, base: Parameters) -> float:
+    from numbers import Real  # a key exchange need not load it
+
     most = len(base.primes) * log2(2 * MAX_BOUND + 1)
     if value is None:
         return min(256, base.p.bit_length() // 2, int(most))
