@@ -8,6 +8,7 @@ import pytest
 from planner_checker import all_vectors
 
 from pqiso import InvalidStrategy, planner
+from pqiso._util.trees import grow
 from pqiso.planner._costs import Costs
 from pqiso.planner._programme import Programme, programme
 from pqiso.planner._short_head import HeadedProgramme
@@ -88,7 +89,7 @@ def test_a_short_head_is_planned_as_the_general_programme_plans_it(seed):
     quick = programme(costs, cap)
     assert isinstance(quick, HeadedProgramme)
     general = Programme(costs, cap + 1 if cap else cores, bool(cap))
-    assert quick.vector(e) == general.vector(e)
+    assert grow(e, quick.split) == grow(e, general.split)
 
     plain = costs._replace(curve_mul=(), setup=(), cores=1)
     if not plain.uniform:

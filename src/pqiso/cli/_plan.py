@@ -11,9 +11,9 @@ from .. import planner
 from .._util.errors import InvalidParameters, InvalidStrategy
 from .._util.files import Output, check_output, write_outputs
 from .._util.text import escaped
-from ..planner._costs import Costs, as_cost
-from ..planner._reading.read import COST_KEYS, Document, parse_document, read_document, read_limited
-from ..planner._writing.describe import Plan
+from ..planner._costs import COST_KEYS, Costs, as_cost
+from ..planner._reading.read import Document, parse_document, read_document, read_limited
+from ..planner._schedule import Plan
 from ..planner._writing.export import WRITERS, check_name
 from ..planner._writing.plot import as_size, check_picture, rendered
 from . import _plan_costs as values

@@ -7,8 +7,9 @@ from contextlib import redirect_stdout, suppress
 from .. import planner
 from .._util.errors import InvalidStrategy
 from ..planner._costs import Costs
+from ..planner._schedule import Plan
 from ..planner._scheduling.bounds import affordable
-from ..planner._writing.describe import Plan, cost_line, strategy_of
+from ..planner._writing.describe import cost_line, strategy_of
 from ..planner._writing.source import named_lists, wrapped
 from ..planner._writing.wording import headline, memory_line, number
 from ._common import print_table

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from .._util.public import publish as _publish
 from ._costs import Costs
+from ._machine import Machine
 from ._operations import Operation
 from ._optimal import balanced, isogeny_based, multiplication_based, optimal
 from ._schedule import Schedule, schedule
-from ._scheduling.list_scheduling import Machine
 from ._strategy import Strategy
 from ._thesis import LadderSplit, thesis, thesis_ladder_split
 

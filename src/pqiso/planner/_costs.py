@@ -17,6 +17,18 @@ MAX_GENERATORS = 64
 MAX_TABULATED_LEAVES = 1000  # a function of row and column is called e^2 / 2 times
 MAX_COST = 1e100  # keeps every sum finite
 
+# The keywords that state costs, in every function that takes them and in our JSON.
+COST_KEYS = (
+    "mul_cost",
+    "eval_cost",
+    "construct_cost",
+    "cores",
+    "extra_points",
+    "degrees",
+    "curve_mul_cost",
+    "setup_cost",
+)
+
 
 class _Counted(Protocol):
     """A `formulas.Cost`: counts of field operations."""
@@ -32,6 +44,11 @@ Weights = Mapping[str, float] | None
 CurveCost = (
     Mapping[int, Cost | Iterable[Price | None] | None] | Callable[[int, int], Price | None] | None
 )
+
+
+def cost_keywords(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Of the arguments of a public function, those that `Costs.checked` takes."""
+    return {key: arguments[key] for key in (*COST_KEYS, "weights")}
 
 
 def as_count(value: Any, what: str, least: int, most: int) -> int:
@@ -86,10 +103,6 @@ def _as_degrees(degrees: Iterable[int], leaves: int) -> tuple[int, ...]:
     if min(result) < 2:
         raise InvalidStrategy(f"a degree must be at least 2, not {min(result)}")
     return result
-
-
-def _cost_or_zero(value: Any, what: str, weights: Weights) -> float:
-    return as_cost(value, what, weights, may_be_zero=True)
 
 
 def _cost_or_impossible(value: Any, what: str, weights: Weights) -> float:
@@ -222,11 +235,12 @@ class Costs(NamedTuple):
         weights = as_weights(weights)
         by_position = partial(_by_position, leaves=leaves, degrees=chain, weights=weights)
         mul = by_position(mul_cost, "mul_cost")
-        setup = by_position(setup_cost, "setup_cost", check=_cost_or_zero)
+        or_zero = partial(as_cost, may_be_zero=True)
+        setup = by_position(setup_cost, "setup_cost", check=or_zero)
         return cls(
             mul,
             by_position(eval_cost, "eval_cost"),
-            by_position(construct_cost, "construct_cost", check=_cost_or_zero),
+            by_position(construct_cost, "construct_cost", check=or_zero),
             as_count(cores, "cores", 1, MAX_CORES),
             as_count(extra_points, "extra_points", 0, MAX_EXTRA_POINTS),
             chain,
@@ -254,6 +268,17 @@ class Costs(NamedTuple):
 
     def mul_on(self, column: int) -> tuple[float, ...]:
         return self.curve_mul[column] if self.curve_mul else self.mul
+
+    def setup_on(self, column: int) -> float:
+        return self.setup[column] if self.setup else 0
+
+    def check_possible(self, column: int, row: int) -> None:
+        """Refuse to multiply from this row on a curve that does not allow it."""
+        if self.of("mul", row, column) == inf:
+            raise InvalidStrategy(
+                f"the strategy multiplies from row {row} on curve {column}, "
+                "which curve_mul_cost does not allow"
+            )
 
     def of(self, kind: str, row: int, column: int) -> float:
         """The cost of a multiplication (setup aside), evaluation or construction."""

@@ -1,11 +1,9 @@
 """Operations on the triangle of points, and the DAG of their dependencies."""
 
 from collections.abc import Iterable, Sequence
-from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._util.errors import InvalidStrategy
-from ._costs import Costs
 
 if TYPE_CHECKING:
     import networkx
@@ -86,40 +84,6 @@ def check_operation_count(count: int) -> None:
         raise InvalidStrategy(
             f"this plan has {count} operations; at most {MAX_OPERATIONS} can be listed"
         )
-
-
-def check_possible(costs: Costs, column: int, rows: range) -> None:
-    """Refuse to multiply from these rows on a curve that does not allow it."""
-    for row in rows:
-        if costs.of("mul", row, column) == inf:
-            raise InvalidStrategy(
-                f"the strategy multiplies from row {row} on curve {column}, "
-                "which curve_mul_cost does not allow"
-            )
-
-
-def setup_share(costs: Costs, generators: int) -> float:
-    """Each core that holds generators pays for a whole setup, and they share that."""
-    return min(costs.cores, generators) / generators if generators > 1 else 1
-
-
-def durations(
-    operations: Sequence[Operation] | Sequence[Placement],
-    costs: Costs,
-    ladders: Sequence[float] = (),
-    generators: int = 1,
-) -> list[float]:
-    """The cost of each operation. The first multiplication of a run also pays for the setup."""
-    multiplied = {op[1:3] for op in operations if op.kind == "mul"} if costs.setup else set()
-    result, share = [], setup_share(costs, generators)
-    for kind, row, column, *_ in operations:
-        cost = ladders[row] if kind == "ladder" else costs.of(kind, row, column)
-        if generators > 1 and row >= 0 and kind != "construct":
-            cost /= generators
-        if kind == "mul" and costs.setup and (row - 1, column) not in multiplied:
-            cost += costs.setup[column] * share
-        result.append(cost)
-    return result
 
 
 def dependency_graph(

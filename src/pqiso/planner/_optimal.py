@@ -5,9 +5,9 @@ from math import inf
 
 from .._util.errors import InvalidStrategy
 from .._util.trees import MAX_LEAVES, Vector, as_leaves, grow
-from ._costs import Cost, Costs, CurveCost, Weights, as_count
+from ._costs import Cost, Costs, CurveCost, Weights, as_count, cost_keywords
 from ._programme import programme
-from ._strategy import Strategy
+from ._strategy import Strategy, costed
 
 
 def optimal(
@@ -38,20 +38,9 @@ def optimal(
     A `formulas.Cost` may stand for any number. It is counted in multiplications, and `weights`
     prices the other operations, as in `{"S": 0.8, "a": 0.05}`.
     """
-    costs = Costs.checked(
-        e,
-        mul_cost,
-        eval_cost,
-        cores,
-        extra_points,
-        construct_cost,
-        degrees,
-        curve_mul_cost,
-        setup_cost,
-        weights,
-    )
+    costs = Costs.checked(e, **cost_keywords(locals()))
     max_stored = as_cap(max_stored, costs.leaves)
-    best = Strategy._of(optimal_vector(costs, max_stored), costs)
+    best = costed(optimal_vector(costs, max_stored), costs)
     if costs.curve_mul and max_stored and (best.stored > max_stored or best.cost == inf):
         raise no_room(max_stored)
     return best
@@ -73,7 +62,7 @@ def optimal_vector(costs: Costs, cap: int | None = None) -> Vector:
     e = costs.leaves
     if costs.rounds(e - 1) <= 1 and (cap is None or cap >= e - 1):
         return (1,) * (e - 1)  # the fewest multiplications, and one round an isogeny
-    return programme(costs, cap).vector(e)
+    return grow(e, programme(costs, cap).split)
 
 
 def multiplication_based(e: int) -> Strategy:

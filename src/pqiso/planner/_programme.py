@@ -11,7 +11,6 @@ the subtree's first leaf. Small tables are filled in plain Python, since importi
 longer; both ways add in the same order, and so break ties alike.
 """
 
-from collections.abc import Callable
 from itertools import accumulate
 from math import inf
 from operator import add
@@ -19,7 +18,6 @@ from typing import Any
 
 from .._util import tuning
 from .._util.errors import InvalidStrategy
-from .._util.trees import Vector, grow
 from ._costs import Costs
 from ._short_head import HeadedProgramme, head_of, steps_for
 
@@ -39,8 +37,10 @@ def table_size(costs: Costs, states: int) -> tuple[int, int]:
 
 def programme(costs: Costs, cap: int | None = None) -> "Programme | HeadedProgramme":
     """The filled tables for these costs, with at most `cap` saved points."""
-    capped = cap is not None and cap < costs.leaves - 1
-    states = cap + 1 if cap is not None and capped else min(costs.cores, costs.leaves)
+    if cap is not None and cap < costs.leaves - 1:
+        states, capped = cap + 1, True
+    else:
+        states, capped = min(costs.cores, costs.leaves), False
     if (head := head_of(costs, states)) is not None:
         return HeadedProgramme(costs, head, states, capped)
     return Programme(costs, states, capped)
@@ -55,25 +55,21 @@ class Programme:
     """
 
     def __init__(self, costs: Costs, states: int, capped: bool) -> None:
-        e = costs.leaves
-        self._costs = costs
-        self._uniform = costs.uniform
+        cells, steps = table_size(costs, states)
+        if steps > MAX_STEPS or cells > MAX_CELLS:
+            raise InvalidStrategy(
+                f"planning {costs.leaves} leaves for {states} "
+                f"{'numbers of stored points' if capped else 'cores'} takes {steps:.1e} steps and "
+                f"{cells:.1e} table cells; the limits are {MAX_STEPS:.0e} and {MAX_CELLS:.0e}"
+            )
+        self._costs, self._uniform = costs, costs.uniform
         self._states, self._capped = states, capped
         self._mul_sums = [0.0, *accumulate(map(float, costs.mul))]
         self._eval_sums = [0.0, *accumulate(map(float, costs.eval))]
-        cells, steps = table_size(costs, self._states)
-        if steps > MAX_STEPS or cells > MAX_CELLS:
-            raise InvalidStrategy(
-                f"planning {e} leaves for {self._states} "
-                f"{'numbers of stored points' if self._capped else 'cores'} takes {steps:.1e} "
-                f"steps and {cells:.1e} table cells; the limits are {MAX_STEPS:.0e} and "
-                f"{MAX_CELLS:.0e}"
-            )
         self._plain = steps <= tuning.PLAIN_PROGRAMME_STEPS and not costs.by_curve
         self._leaf_rounds = [costs.rounds(state) for state in range(self._states)]
         self._as_first: Any
         self._as_second: Any
-        fill: Callable[[], None]
         if costs.by_curve:
             fill = self._fill_by_curve
         elif self._uniform:
@@ -82,17 +78,13 @@ class Programme:
             fill = self._fill_varying if self._plain else self._fill_varying_numpy
         fill()
 
-    def vector(self, leaves: int, first: int = 0, saved: int = 0) -> Vector:
-        """The best strategy for a subtree below `saved` saved points; ties go to small splits."""
-        return grow(leaves, lambda i, n, more: self.split(i, n, saved + more), first)
-
     def second_parts(self, end: int) -> list[float]:
         """Entry b: the best cost of the b leaves before `end`, plus multiplying past them."""
         row = self._as_second[0] if self._uniform else self._as_second[0][end]
         return list(row[:end]) if self._plain else list(row[:end].tolist())
 
     def split(self, first: int, leaves: int, saved: int) -> int:
-        """The best first split of a subtree below `saved` saved points."""
+        """The best first split of a subtree below `saved` saved points; ties go to small ones."""
         as_first = self._as_first[saved % self._states]
         as_second = self._as_second[saved % self._states]
         if not self._uniform:

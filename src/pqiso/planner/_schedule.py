@@ -18,15 +18,17 @@ from ._costs import (
     as_cost,
     as_count,
     as_weights,
+    cost_keywords,
     ladder_costs,
 )
-from ._operations import Operation, Placement, check_possible, dependency_graph
+from ._machine import Machine
+from ._operations import Operation, Placement
 from ._optimal import as_cap
 from ._scheduling.births import checked_births, splits_of
 from ._scheduling.bounds import best_bound
-from ._scheduling.list_scheduling import Machine, Timetable
+from ._scheduling.list_scheduling import Timetable
 from ._scheduling.shapes import thrifty_ladders
-from ._strategy import Strategy
+from ._strategy import Strategy, costed, costs_of
 
 if TYPE_CHECKING:
     import networkx
@@ -101,14 +103,9 @@ class Schedule(Frozen, uncompared=("_machine", "_listed", "_proved_bound")):
             recipe["order"] = [list(op[: 4 + (op.generator is not None)]) for op in placements]
         return recipe
 
-    @property
-    def _durations(self) -> list[float]:
-        return self._machine.durations(self.operations)
-
     def to_dag(self) -> "networkx.DiGraph[Operation]":
         """The operations as nodes, with their fields and `cost`; an edge is a dependency."""
-        timed = zip(self.operations, self._durations, strict=True)
-        return dependency_graph(timed, self.leaves, self.generators)
+        return self._machine.graph(self.operations)
 
     def _repr_html_(self) -> str:
         from ._writing.drawing import as_html
@@ -117,6 +114,13 @@ class Schedule(Frozen, uncompared=("_machine", "_listed", "_proved_bound")):
 
     def __repr__(self) -> str:
         return f"<Schedule: {self.leaves} leaves on {self.cores} cores, cost {self.cost:.12g}>"
+
+
+Plan = Strategy | Schedule
+
+
+def machine_of(plan: Plan) -> Machine:
+    return plan._machine if isinstance(plan, Schedule) else Machine(costs_of(plan))
 
 
 def _checked_ladder_rows(machine: Machine, births: list[int], rows: Iterable[int]) -> Vector:
@@ -148,15 +152,13 @@ def _listed(machine: Machine, births: list[int], rows: Vector) -> Schedule:
     """One pass of the list scheduler."""
     timetable = Timetable(machine, births, rows)
     operations = timetable.operations()
-    for op in operations if timetable.makespan == inf else ():
-        check_possible(machine.costs, op.column, range(op.row, op.row + (op.kind == "mul")))
+    if timetable.makespan == inf:
+        for op in operations:
+            if op.kind == "mul":
+                machine.costs.check_possible(op.column, op.row)
     vector, early = splits_of(births)
-    plan = Strategy._of(vector, machine.costs)
-    return Schedule(operations, timetable.makespan, plan, early, rows, machine, True, 0)
-
-
-def _changed(found: Schedule, **fields: Any) -> Schedule:
-    return Schedule(**{name: getattr(found, name) for name in Schedule._fields} | fields)
+    strategy = costed(vector, machine.costs)
+    return Schedule(operations, timetable.makespan, strategy, early, rows, machine)
 
 
 def _ordered(machine: Machine, order: Iterable[Sequence[object]]) -> tuple[Schedule, Schedule]:
@@ -164,29 +166,29 @@ def _ordered(machine: Machine, order: Iterable[Sequence[object]]) -> tuple[Sched
     from ._scheduling.replay import replay
 
     operations, cost, births, rows = replay(machine, order)
+    vector, early = splits_of(births)
+    own = Schedule(operations, cost, costed(vector, machine.costs), early, rows, machine, False)
     try:
         listed = _listed(machine, births, rows)
     except InvalidStrategy:  # the order goes round a curve on which it may not multiply
-        vector, early = splits_of(births)
-        plan = Strategy._of(vector, machine.costs)
-        return (Schedule(operations, cost, plan, early, rows, machine, False, 0),) * 2
-    if set(listed.operations) == set(operations):
-        return listed, listed
-    return _changed(listed, operations=operations, cost=cost, _listed=False), listed
+        return own, own
+    return listed if set(listed.operations) == set(operations) else own, listed
 
 
 def _searched(machine: Machine, effort: float, cap: int | None) -> Schedule:
-    from ._scheduling import exact as _exact
+    from ._scheduling import exact
     from ._scheduling.search import search
 
     found = _listed(machine, *search(machine, effort, cap))
-    if not (effort and machine.costs.cores > 1 and _exact.applies(machine)):
+    if not (effort and machine.costs.cores > 1 and exact.applies(machine)):
         return found
-    order, bound = _exact.improve(machine.costs, found.cost, effort)
+    order, bound = exact.improve(machine.costs, found.cost, effort)
     for better in _ordered(machine, order) if order else ():
         if better.cost <= found.cost * (1 + _ROUNDING) and (cap is None or better.stored <= cap):
             found = better
-    return _changed(found, _proved_bound=bound)
+    fields: dict[str, Any] = {name: getattr(found, name) for name in Schedule._fields}
+    fields["_proved_bound"] = bound
+    return Schedule(**fields)
 
 
 def _given(
@@ -252,18 +254,7 @@ def schedule(
     With `strategy` there is no search, only one pass of the list scheduler. `advance`,
     `ladder_rows` and `order` then complete the plan, as in `Schedule.recipe`.
     """
-    costs = Costs.checked(
-        e,
-        mul_cost,
-        eval_cost,
-        cores,
-        extra_points,
-        construct_cost,
-        degrees,
-        curve_mul_cost,
-        setup_cost,
-        weights,
-    )
+    costs = Costs.checked(e, **cost_keywords(locals()))
     sync = as_cost(sync_cost, "sync_cost", may_be_zero=True)
     ladders = ladder_costs(ladder_cost, costs.leaves, as_weights(weights))
     machine = Machine(costs, sync, ladders, as_count(generators, "generators", 1, MAX_GENERATORS))

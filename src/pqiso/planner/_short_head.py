@@ -9,7 +9,6 @@ from itertools import accumulate
 from math import inf
 from operator import add
 
-from .._util.trees import Vector, grow
 from .._util.tuning import LONGEST_HEAD, MOST_HEADED_STEPS
 from ._costs import Costs, is_constant
 
@@ -54,7 +53,7 @@ class HeadedProgramme:
 
     def _fill(self, column: int, capped: bool) -> None:
         costs, states = self._costs, range(self._states)
-        mul, setup = float(costs.mul_on(column)[-1]), costs.setup[column] if costs.setup else 0
+        mul, setup = float(costs.mul_on(column)[-1]), costs.setup_on(column)
         firsts, seconds, then = ([[inf] for _ in states] for _ in range(3))
         self._as_first[column], self._as_second[column], self._then[column] = firsts, seconds, then
         best = [costs.rounds(state) * float(costs.eval[column]) for state in states]
@@ -87,9 +86,6 @@ class HeadedProgramme:
     def split(self, first: int, leaves: int, saved: int) -> int:
         totals = self._totals(min(first, self._head), leaves, saved % self._states)
         return totals.index(min(totals)) + 1
-
-    def vector(self, leaves: int, first: int = 0, saved: int = 0) -> Vector:
-        return grow(leaves, lambda i, n, more: self.split(i, n, saved + more), first)
 
     def second_parts(self, end: int) -> list[float]:
         parts = self._then[self._head][0][: max(end - self._head + 1, 1)][:end]

@@ -7,15 +7,9 @@ from typing import TYPE_CHECKING, Any
 from .._util.errors import InvalidStrategy
 from .._util.frozen import Frozen
 from .._util.trees import Vector, as_entries, as_vector, grow, saved_by_column, subtrees
-from ._costs import Cost, Costs, CurveCost, Weights
-from ._operations import (
-    EXTRA_ROW,
-    Operation,
-    check_operation_count,
-    check_possible,
-    dependency_graph,
-    durations,
-)
+from ._costs import Cost, Costs, CurveCost, Weights, cost_keywords
+from ._machine import Machine
+from ._operations import EXTRA_ROW, Operation, check_operation_count
 
 if TYPE_CHECKING:
     import networkx
@@ -47,25 +41,13 @@ class Strategy(Frozen, uncompared=("_costs",)):
         weights: Weights = None,
     ) -> None:
         splits = vector.vector if isinstance(vector, Strategy) else as_vector(vector)
-        costs = Costs.checked(
-            len(splits) + 1,
-            mul_cost,
-            eval_cost,
-            cores,
-            extra_points,
-            construct_cost,
-            degrees,
-            curve_mul_cost,
-            setup_cost,
-            weights,
-        )
-        self.__dict__.update(Strategy._of(splits, costs)._possible().__dict__)
-
-    @classmethod
-    def _of(cls, vector: Vector, costs: Costs) -> "Strategy":
-        strategy = cls.__new__(cls)
-        strategy.__dict__.update(vector=vector, _costs=costs)
-        return strategy
+        costs = Costs.checked(len(splits) + 1, **cost_keywords(locals()))
+        self.__dict__.update(vector=splits, _costs=costs)
+        if costs.curve_mul:
+            for first, leaves, split in self.subtrees():
+                top = self.leaves - first - leaves
+                for row in range(top, top + split):
+                    costs.check_possible(first, row)
 
     @classmethod
     def from_table(cls, table: Iterable[int]) -> "Strategy":
@@ -95,25 +77,7 @@ class Strategy(Frozen, uncompared=("_costs",)):
         weights: Weights = None,
     ) -> "Strategy":
         """The same vector under other costs."""
-        costs = Costs.checked(
-            self.leaves,
-            mul_cost,
-            eval_cost,
-            cores,
-            extra_points,
-            construct_cost,
-            degrees,
-            curve_mul_cost,
-            setup_cost,
-            weights,
-        )
-        return Strategy._of(self.vector, costs)._possible()
-
-    def _possible(self) -> "Strategy":
-        for first, leaves, split in self.subtrees() if self._costs.curve_mul else ():
-            top = self.leaves - first - leaves
-            check_possible(self._costs, first, range(top, top + split))
-        return self
+        return Strategy(self, **cost_keywords(locals()))
 
     def subtrees(self) -> Iterator[tuple[int, int, int]]:
         """Yield (column, leaves, split) for each entry of the vector.
@@ -190,7 +154,7 @@ class Strategy(Frozen, uncompared=("_costs",)):
         clock: float = 0
         for column in range(e):
             del saved[-1:]  # the newest saved point is multiplied, or is the kernel
-            setup = costs.setup[column] if costs.setup else 0
+            setup = costs.setup_on(column)
             for rows in runs[column]:
                 saved.append((rows.start, None))
                 for row in rows:
@@ -207,13 +171,9 @@ class Strategy(Frozen, uncompared=("_costs",)):
                 clock += costs.eval[column]
         return tuple(operations)
 
-    @property
-    def _durations(self) -> list[float]:
-        return durations(self.operations, self._costs)
-
     def to_dag(self) -> "networkx.DiGraph[Operation]":
         """The operations as nodes, with their fields and `cost`; an edge is a dependency."""
-        return dependency_graph(zip(self.operations, self._durations, strict=True), self.leaves)
+        return Machine(self._costs).graph(self.operations)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"vector": self.vector, "costs": self._costs.arguments()}
@@ -229,3 +189,14 @@ class Strategy(Frozen, uncompared=("_costs",)):
     def __repr__(self) -> str:
         shown = ", ".join(map(str, self.vector[:12])) + (", ..." if self.leaves > 13 else "")
         return f"<Strategy [{shown}]: {self.leaves} leaves, cost {self.cost:.12g}>"
+
+
+def costed(vector: Vector, costs: Costs) -> Strategy:
+    """A strategy from a vector and costs that need no checks."""
+    strategy = Strategy.__new__(Strategy)
+    strategy.__dict__.update(vector=vector, _costs=costs)
+    return strategy
+
+
+def costs_of(strategy: Strategy) -> Costs:
+    return strategy._costs

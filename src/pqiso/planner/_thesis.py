@@ -12,7 +12,7 @@ from .._util.coerce import as_choice
 from .._util.errors import InvalidStrategy
 from .._util.trees import Vector, grow
 from ._costs import Costs, Price, as_cost, as_count, ladder_costs
-from ._strategy import Strategy
+from ._strategy import Strategy, costed
 
 VARIANTS = ("printed", "appendix")
 
@@ -59,7 +59,7 @@ def thesis(
     any other strategy.
     """
     costs = Costs.checked(e, mul_cost, eval_cost, cores)
-    return Strategy._of(_Table(costs, costs.cores, variant).vector(costs.leaves), costs)
+    return costed(_Table(costs, costs.cores, variant).vector(costs.leaves), costs)
 
 
 class LadderSplit(NamedTuple):

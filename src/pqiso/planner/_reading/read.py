@@ -11,7 +11,7 @@ from ..._util.errors import InvalidStrategy
 from ..._util.files import decode_text
 from ..._util.trees import MAX_LEAVES, as_leaves
 from .. import _tables
-from .._costs import MAX_GENERATORS, as_count
+from .._costs import COST_KEYS, MAX_GENERATORS, as_count
 from .._operations import Placement
 from .._scheduling.births import splits_of
 from .._scheduling.replay import births_in
@@ -41,16 +41,6 @@ MAX_SCHEDULE_TOKENS = 3_000_000  # our own exports list every operation
 _OPENING_TOKENS = 1000  # enough to see past the comments above a JSON object
 _VERSIONS = {FORMAT: VERSION, _tables.FORMAT: _tables.VERSION}
 
-COST_KEYS = (
-    "mul_cost",
-    "eval_cost",
-    "construct_cost",
-    "cores",
-    "extra_points",
-    "degrees",
-    "curve_mul_cost",
-    "setup_cost",
-)
 _COMPANIONS = ("advance", "ladder_rows", "steps")
 _NOT_VECTORS = (*COST_KEYS, *_COMPANIONS, "ladder_cost", "operations", "order", "costs")
 _OUR_SCHEDULE = re.compile(r'"ladder_rows":|^kind,row,column,core,|pqiso-plan [0-9]+ \{')

@@ -4,10 +4,10 @@ from itertools import accumulate, pairwise
 from math import inf
 
 from ..._util import tuning
-from ..._util.trees import Vector
+from ..._util.trees import Vector, grow
 from .._costs import Costs
+from .._machine import Machine
 from .._programme import programme, table_size
-from .list_scheduling import Machine
 
 
 def affordable(costs: Costs) -> bool:
@@ -30,11 +30,8 @@ def least_work(machine: Machine) -> tuple[float, Vector, tuple[int, ...]]:
     Where varying costs make the table too large, each operation is given its lowest cost. The
     result is then only a bound, and the strategy only a good one.
     """
-    costs, ladders = (
-        on_cheapest_curves(machine.costs)._replace(cores=1, extra_points=0),
-        machine.ladders,
-    )
-    e = costs.leaves
+    costs = on_cheapest_curves(machine.costs)._replace(cores=1, extra_points=0)
+    e, ladders = costs.leaves, machine.ladders
     fixed = [*accumulate(costs.construct)][-1]
     fixed += machine.costs.extra_points * [*accumulate(costs.eval)][-1]
     if not affordable(costs):
@@ -62,7 +59,7 @@ def least_work(machine: Machine) -> tuple[float, Vector, tuple[int, ...]]:
     parts = list(pairwise(sizes))
     vector = [n - m for n, m in parts]
     for n, m in reversed(parts):
-        vector += tables.vector(n - m, first=m)
+        vector += grow(n - m, tables.split, first=m)
     rows = [0, *(e - m for n, m in parts if by_ladder[m] - muls[n] < kept[m])] if ladders else []
     return best + fixed + (ladders[0] if ladders else 0), tuple(vector), tuple(rows)
 

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from ..._util.tuning import BEAM_WIDENING, FIRST_BEAM_WIDTH, TAIL_SHARE, VISITS_PER_EFFORT
 from .._costs import Costs
+from .._machine import Machine
 from .._operations import EXTRA_ROW, Placement
-from .list_scheduling import Machine
 
 MOST_LEAVES, MOST_EXTRA_POINTS = 14, 3
 MOST_STATES = 4_000_000  # in one pass, which keeps the search within about 4 GB at any effort

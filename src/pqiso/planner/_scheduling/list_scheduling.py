@@ -4,48 +4,14 @@ from bisect import insort
 from collections.abc import Collection, Sequence
 from heapq import heappop, heappush
 from itertools import accumulate
-from math import gcd, inf
-from typing import NamedTuple
+from math import inf
 
 from ..._util import tuning
-from .._costs import Costs
-from .._operations import (
-    EXTRA_ROW,
-    Operation,
-    Placement,
-    check_operation_count,
-    durations,
-    generator_numbers,
-    setup_share,
-)
+from .._machine import Machine
+from .._operations import EXTRA_ROW, Operation, check_operation_count, generator_numbers
 from .births import parents_of
 
 _GIVEN = 0  # the task that stands for the inputs, which every core holds from the start
-
-
-class Machine(NamedTuple):
-    """All that a schedule's time depends on. `ladders` has the cost of each row's, or is empty.
-
-    The costs are those of all the `generators` together, and each generator takes an equal share.
-    """
-
-    costs: Costs
-    sync: float
-    ladders: tuple[float, ...]
-    generators: int = 1
-
-    def durations(self, operations: Sequence[Operation] | Sequence[Placement]) -> list[float]:
-        return durations(operations, self.costs, self.ladders, self.generators)
-
-    @property
-    def teams(self) -> int:
-        """The cores form this many equal teams, and each generator stays with one of them."""
-        return gcd(self.costs.cores, self.generators)
-
-    def for_one_generator(self) -> "Machine":
-        """A machine on which good plans have about the shape that they have on this one."""
-        cores = -(-self.costs.cores // self.generators)
-        return self._replace(costs=self.costs._replace(cores=cores), generators=1)
 
 
 def task_count(births: Sequence[int], parents: Sequence[int], machine: Machine) -> int:
@@ -95,7 +61,7 @@ class Timetable:
             return cost / generators if generators > 1 else cost
 
         # By generator: who makes the point of each row. The first also has the extra points.
-        numbers, setups = generator_numbers(generators), setup_share(costs, generators)
+        numbers, setups = generator_numbers(generators), self._machine.setup_share
         held = [{0: _GIVEN} for _ in numbers]
         held[0].update({EXTRA_ROW - j: _GIVEN for j in range(costs.extra_points)})
         for row in ladder_rows:

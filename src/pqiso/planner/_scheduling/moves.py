@@ -12,8 +12,8 @@ from math import inf
 
 from ..._util import tuning
 from ..._util.trees import subtrees, walk
+from .._machine import Machine
 from .births import births_of, splits_of
-from .list_scheduling import Machine
 from .shapes import LADDER, Shape, sequential_splits
 
 _splits_by_size = lru_cache(maxsize=len(tuning.RATIO_FACTORS))(sequential_splits)

@@ -9,6 +9,7 @@ from typing import Any
 from ..._util.coerce import as_int, iterator_of
 from ..._util.errors import InvalidStrategy
 from ..._util.trees import Vector
+from .._machine import Machine
 from .._operations import (
     EXTRA_ROW,
     KINDS,
@@ -19,7 +20,6 @@ from .._operations import (
     check_operation_count,
     generator_numbers,
 )
-from .list_scheduling import Machine
 
 
 def as_placement(entry: Any) -> Placement:

@@ -10,10 +10,11 @@ from math import inf
 
 from ..._util import tuning
 from ..._util.trees import saved_by_column
+from .._machine import Machine
 from .._optimal import no_room, optimal_vector
 from .births import births_of, parents_of
 from .bounds import affordable, least_work, lower_bound
-from .list_scheduling import Machine, Timetable, task_count
+from .list_scheduling import Timetable, task_count
 from .moves import Moves
 from .shapes import LADDER, Shape, shaped_births, thrifty_ladders
 from .steps import stored_points
@@ -155,23 +156,18 @@ class _Search:
         cost, plan = self.best
         estimate = self.estimate(plan)
         unit = (self.mul_sums[-1] + self.eval_sums[-1]) / len(plan) / self.single.costs.cores
+        first_heat = (tuning.RESHAPING_HEAT if self.reshapes else tuning.HEAT) * unit
         while self.spent < self.budget and self.best[0] > bound:
             reshape = self.reshapes and self.random() < tuning.RESHAPING_SHARE
-            allowed = (
-                estimate + (tuning.RESHAPING_TOLERANCE if reshape else tuning.TOLERANCE) * unit
-            )
+            tolerance = (tuning.RESHAPING_TOLERANCE if reshape else tuning.TOLERANCE) * unit
             for _ in range(tuning.RESHAPING_PROPOSALS if reshape else tuning.PROPOSALS):
                 trial = self.moves.reshaped(plan, shape) if reshape else self.moves.nudged(plan)
                 if trial != plan:
                     self.spent += len(plan) / 3
-                    if self.estimate(trial) <= allowed and not self.overflows(trial):
+                    if self.estimate(trial) <= estimate + tolerance and not self.overflows(trial):
                         break
             trial_cost = self.judge(trial)
-            heat = (
-                (tuning.RESHAPING_HEAT if self.reshapes else tuning.HEAT)
-                * unit
-                * max(1 - self.spent / self.budget, 0)
-            )
+            heat = first_heat * max(1 - self.spent / self.budget, 0)
             if trial_cost <= cost + heat * self.random():
                 cost, plan, estimate = trial_cost, trial, self.estimate(trial)
 

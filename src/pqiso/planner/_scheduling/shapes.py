@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ..._util.trees import Vector, grow, saved_by_column, subtrees
 from .._costs import Costs
+from .._machine import Machine
 from .._programme import programme
 from .births import births_of
-from .list_scheduling import Machine
 
 LADDER = -1  # as a birth: in column 0, from a ladder
 

@@ -13,8 +13,8 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from ..._util.errors import InvalidStrategy
+from .._machine import Machine
 from .._operations import EXTRA_ROW, KINDS, Node, Operation, Placement, generator_numbers
-from .list_scheduling import Machine
 from .replay import as_placement, with_constructions
 
 NONE = -1  # no slot, or no step

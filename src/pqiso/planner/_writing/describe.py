@@ -4,15 +4,13 @@ from math import inf
 from typing import Any
 
 from ..._util.errors import InvalidStrategy
-from .._schedule import Schedule
+from .._schedule import Plan, Schedule, machine_of
 from .._scheduling.steps import fields_of, table_of
 from .._strategy import Strategy
-from .wording import generators_of, number
+from .wording import number
 
 # Version 2 adds schedules with several generators. Every other plan is still written as version 1.
 FORMAT, VERSION = "pqiso-plan", 2
-
-Plan = Strategy | Schedule
 
 
 def as_plan(plan: object) -> Plan:
@@ -26,17 +24,18 @@ def strategy_of(plan: Plan) -> Strategy:
 
 
 def version_of(plan: Plan) -> int:
-    return VERSION if generators_of(plan) > 1 else 1
+    return VERSION if machine_of(plan).generators > 1 else 1
 
 
 def cost_model(plan: Plan) -> dict[str, Any]:
     """Every cost, as JSON values."""
-    model = strategy_of(plan)._costs.arguments()
+    costs, sync, ladders, generators = machine_of(plan)
+    model = costs.arguments()
     if isinstance(plan, Schedule):
-        ladders = [None if cost == inf else cost for cost in plan._machine.ladders]
-        model.update(ladder_cost=ladders or None, sync_cost=plan._machine.sync)
-    if generators_of(plan) > 1:
-        model["generators"] = generators_of(plan)
+        offered = [None if cost == inf else cost for cost in ladders]
+        model.update(ladder_cost=offered or None, sync_cost=sync)
+    if generators > 1:
+        model["generators"] = generators
     return model
 
 
@@ -52,7 +51,7 @@ def cost_line(plan: Plan) -> str:
 
 def step_rows(plan: Schedule) -> list[tuple[int, ...]]:
     """The table of steps: its `fields_of`, and then the steps to wait for."""
-    table = table_of(plan.operations, plan._machine)
+    table = table_of(plan.operations, machine_of(plan))
     width = max(1, *(len(step.waits) for step in table))
     return [step.numbers(width, plan.generators) for step in table]
 
@@ -65,7 +64,7 @@ def sizes(plan: Plan, rows: list[tuple[int, ...]]) -> dict[str, int]:
         "stored": plan.stored,
         "leaves": plan.leaves,
         "cores": plan.cores,
-        "slots": (plan.stored + 1) * plan.generators + plan._machine.costs.extra_points,
+        "slots": (plan.stored + 1) * plan.generators + machine_of(plan).costs.extra_points,
         "step_count": len(rows),
         "waits": len(rows[0]) - len(fields_of(plan.generators)),
         **({"generators": plan.generators} if plan.generators > 1 else {}),

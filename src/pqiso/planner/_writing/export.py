@@ -10,11 +10,11 @@ from ..._util.coerce import as_choice
 from ..._util.errors import InvalidParameters
 from ..._util.trees import subtrees
 from .._operations import Operation
-from .._schedule import Schedule
+from .._schedule import Plan, Schedule, machine_of
 from .._strategy import Strategy
-from .describe import FORMAT, Plan, as_plan, cost_model, sizes, step_rows, strategy_of, version_of
+from .describe import FORMAT, as_plan, cost_model, sizes, step_rows, strategy_of, version_of
 from .drawing import as_tikz
-from .source import LANGUAGES, as_source, check_not_reserved
+from .source import LANGUAGES, as_source
 from .wording import headline, memory_line, number
 
 
@@ -45,8 +45,10 @@ def _csv(plan: Plan, _name: str) -> str:
         header = ("first_leaf", "leaves", "split")
         rows = list(subtrees(plan.vector)) or [(0, 1, 0)]  # the per-size table of one leaf
     else:
-        header, shared["sync_cost"] = (*Operation._fields, "cost"), plan._machine.sync
-        rows = [(*op, cost) for op, cost in zip(plan.operations, plan._durations, strict=True)]
+        machine = machine_of(plan)
+        header, shared["sync_cost"] = (*Operation._fields, "cost"), machine.sync
+        durations = machine.durations(plan.operations)
+        rows = [(*op, cost) for op, cost in zip(plan.operations, durations, strict=True)]
         rows = rows or [(*Operation("construct", 0, 0, 0, 0), 0)]  # one leaf, at no cost
     lines = [(*header, *shared), *((*row, *shared.values()) for row in rows)]
     return "\n".join(",".join("" if cell is None else str(cell) for cell in row) for row in lines)
@@ -96,8 +98,8 @@ WRITERS: dict[str, Callable[[Plan, str], str]] = {
 def check_name(name: object, format: str) -> None:
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
         raise InvalidParameters(f"the name {name!r} must be an identifier")
-    if format in LANGUAGES:
-        check_not_reserved(name, LANGUAGES[format])
+    if format in LANGUAGES and name in LANGUAGES[format].reserved.split():
+        raise InvalidParameters(f"the name {name!r} is reserved in {LANGUAGES[format].title}")
 
 
 def export(plan: Plan, format: str = "json", name: str = "strategy") -> str:

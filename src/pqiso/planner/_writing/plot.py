@@ -11,8 +11,8 @@ from ..._util.coerce import iterator_of
 from ..._util.errors import InvalidParameters, PqisoError
 from ..._util.files import write_output
 from ..._util.own_files import sealed
-from .._schedule import Schedule
-from .describe import Plan, as_plan
+from .._schedule import Plan, Schedule, machine_of
+from .describe import as_plan
 from .drawing import PALETTE, check_drawable
 from .wording import headline
 
@@ -92,7 +92,7 @@ def _draw_timeline(axes: "Axes", plan: Plan, colours: list[Any], labels: bool) -
     from matplotlib.patches import Patch
 
     boxes, faces, kinds = [], [], set()
-    for op, cost in zip(plan.operations, plan._durations, strict=True):
+    for op, cost in zip(plan.operations, machine_of(plan).durations(plan.operations), strict=True):
         kind = op.kind if op.row >= 0 else "extra"
         end, top, bottom = op.start + cost, op.core - 0.4, op.core + 0.4
         boxes.append([(op.start, top), (end, top), (end, bottom), (op.start, bottom)])

@@ -6,11 +6,10 @@ import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..._util.errors import InvalidParameters
 from ..._util.trees import Vector
-from .._schedule import Schedule
-from .describe import FORMAT, Plan, cost_line, cost_model, sizes, step_rows, strategy_of, version_of
-from .wording import generators_of, headline, memory_line
+from .._schedule import Plan, Schedule, machine_of
+from .describe import FORMAT, cost_line, cost_model, sizes, step_rows, strategy_of, version_of
+from .wording import headline, memory_line
 
 
 class Language(NamedTuple):
@@ -120,16 +119,11 @@ def named_lists(plan: Plan, name: str) -> dict[str, Vector]:
     return lists
 
 
-def check_not_reserved(name: str, language: Language) -> None:
-    if name in language.reserved.split():
-        raise InvalidParameters(f"the name {name!r} is reserved in {language.title}")
-
-
 def as_source(language: Language, plan: Plan, name: str) -> str:
     rows = step_rows(plan) if isinstance(plan, Schedule) else []
     notes = [headline(plan), cost_line(plan), memory_line(plan)]
     if rows:  # the last note lets `pqiso plan --check` cost the table again
-        notes += (_LEGEND + _GENERATORS * (generators_of(plan) > 1)).split("\n")
+        notes += (_LEGEND + _GENERATORS * (machine_of(plan).generators > 1)).split("\n")
         notes.append(f"{FORMAT} {version_of(plan)} {json.dumps(cost_model(plan))}")
     lines = [f"{language.comment} {note}" for note in notes]
     for label, value in sizes(plan, rows).items():

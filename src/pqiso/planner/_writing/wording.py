@@ -20,10 +20,6 @@ class Planned(Protocol):
     def operations(self) -> tuple[Operation, ...]: ...
 
 
-def generators_of(plan: Planned) -> int:
-    return getattr(plan, "generators", 1)
-
-
 def number(value: float) -> str:
     """A cost, without the noise that summing floats leaves in its last digits."""
     return str(value) if isinstance(value, int) else f"{value:.12g}"
@@ -39,5 +35,5 @@ def headline(plan: Planned) -> str:
 
 
 def memory_line(plan: Planned) -> str:
-    each = " for each generator" * (generators_of(plan) > 1)
+    each = " for each generator" * (getattr(plan, "generators", 1) > 1)
     return f"It needs room for {counted(plan.stored, 'saved point')}{each}."
