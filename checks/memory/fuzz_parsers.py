@@ -23,7 +23,7 @@ from pqiso import PqisoError
 # Only the parsers guide the search: coverage of arithmetic would slow it, and teach it nothing.
 PARSERS = """_util.coerce _util.files _util.key_text cli._csidh_keys cli._key_files
     csidh._key_space csidh._keys cssi._checkpoint cssi._plans
-    cssi._solve ecc._keys params._csidh params._sidh params._sidh_bases
+    cssi._solve ecc._group ecc._keys params._csidh params._sidh params._sidh_bases
     planner._scheduling.births planner._scheduling.replay planner._scheduling.steps
     planner._reading.arrays planner._reading.read planner._reading.read_csv planner._reading.tokens
     planner._costs planner._tables _util.trees sidh._keys sidh._validation

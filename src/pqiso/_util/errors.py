@@ -1,5 +1,10 @@
 """The exceptions and warnings that the whole package shares."""
 
+import sys
+import warnings
+
+_issued: set[str] = set()
+
 
 class PqisoError(Exception):
     """Base class of every error that pqiso raises on purpose."""
@@ -31,3 +36,14 @@ class WeakKeyWarning(UserWarning):
 
 class NoAuxiliaryIsogeny(InvalidParameters):
     """The attack on SIDH has no auxiliary isogeny for a parameter set, within its limit."""
+
+
+def warn_once(message: str, category: type[Warning]) -> None:
+    """A process hears each message once, blamed on the user's own line."""
+    if message in _issued:
+        return
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("pqiso."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+    _issued.add(message)  # afterwards, so that a warning which is an error is raised every time

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from .coerce import as_bytes, kind_of
-from .errors import InvalidKey
+from .errors import InvalidKey, WeakKeyWarning, warn_once
 
 if TYPE_CHECKING:
     from typing import Protocol
@@ -28,6 +28,15 @@ def as_key_seed(value: Any) -> bytes:
     if len(seed) < _MIN_SEED_BYTES:
         raise InvalidKey(f"a seed must be at least {_MIN_SEED_BYTES} bytes long, not {len(seed)}")
     return seed
+
+
+def warn_of_small_set(name: str, smallest: str) -> None:
+    """Call this when a key is generated for a set that is smaller than the named set `smallest`."""
+    message = (
+        f"the parameter set {name} is smaller than {smallest}, the smallest named one, so use its "
+        "keys for experiments only"
+    )
+    warn_once(message, WeakKeyWarning)
 
 
 class Key(Generic[P]):

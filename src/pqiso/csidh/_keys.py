@@ -10,8 +10,7 @@ from .._native import csidh as native
 from .._native.engine import Engine, resolve
 from .._util.coerce import as_bytes, as_int, kind_of
 from .._util.errors import InvalidKey
-from .._util.keys import Private, Public, as_key_seed
-from .._util.warn import warn_of_small_set
+from .._util.keys import Private, Public, as_key_seed, warn_of_small_set
 from ..params._csidh import Parameters, as_parameters
 from ._action import as_model, checked_exponents, curve_objection, from_wire, to_wire
 from ._key_space import objection

@@ -13,8 +13,7 @@ from .._native.engine import Engine, resolve
 from .._util.batch import pieces
 from .._util.coerce import as_bytes, as_choice, kind_of
 from .._util.errors import InvalidKey, PqisoError
-from .._util.keys import Private, Public, as_key_seed
-from .._util.warn import warn_of_small_set
+from .._util.keys import Private, Public, as_key_seed, warn_of_small_set
 from ..params._mike import NAMES, Pair, Parameters, as_parameters
 from ._programs import program
 from ._validation import CONVENTIONS, bases, coefficient, decoded, encoded, negated

@@ -9,9 +9,8 @@ from .._native import kem
 from .._native.core import Secret
 from .._native.engine import Engine, resolve
 from .._util.coerce import as_bytes, as_choice, decode_integers, kind_of
-from .._util.errors import BrokenSchemeWarning, InvalidKey
+from .._util.errors import BrokenSchemeWarning, InvalidKey, warn_once
 from .._util.frozen import Frozen
-from .._util.warn import warn_once
 from ..params._sidh import ROLES, Parameters, as_parameters, coordinate_bytes, party_of
 from ._computation import EXCHANGE, PUBLIC_KEY, Computation, request
 from ._programs import program

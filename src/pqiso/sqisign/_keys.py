@@ -10,8 +10,7 @@ from .._native.engine import LANES, Engine, resolve
 from .._util.batch import Progress, checked_items, in_groups, run_chunked
 from .._util.coerce import as_bytes, kind_of
 from .._util.errors import InvalidKey, InvalidParameters, InvalidSignature
-from .._util.keys import Key, Public
-from .._util.warn import warn_of_small_set
+from .._util.keys import Key, Public, warn_of_small_set
 from . import _formats as formats
 from ._parameters import NAMES, Parameters, as_parameters, calling_instruction, made_by
 from ._verify import verdicts
