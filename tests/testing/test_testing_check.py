@@ -7,9 +7,9 @@ import pytest
 from pqiso import InvalidParameters, formulas
 from pqiso.formulas._tracing.trace import flatten
 from pqiso.testing import check_formula
-from pqiso.testing._checks.catalogued import SPECIFICATIONS
 from pqiso.testing._checks.runner import Runner
 from pqiso.testing._oracle.binary import BinaryCurve, BinaryField
+from pqiso.testing._specifications import SPECIFICATIONS
 
 xdbl = formulas.get("montgomery.xdbl")
 

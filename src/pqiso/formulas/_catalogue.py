@@ -183,12 +183,6 @@ def _arguments(function: Callable[..., Any], given: Mapping[str, Any]) -> _Argum
     return positional, keywords
 
 
-def name_of(function: Callable[..., Any]) -> str:
-    """What messages call a formula. It is safe to print."""
-    name = function.name if isinstance(function, Formula) else getattr(function, "__name__", "f")
-    return name if name.isprintable() else ascii(name)
-
-
 def require_arguments(function: Callable[..., Any], like: Formula, count: int) -> None:
     """Refuse a function that cannot be called as `like` is, with `count` arguments."""
     try:

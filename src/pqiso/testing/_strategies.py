@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import count
+from functools import partial
 from math import lcm
-from random import Random
 from typing import Any
 
 from hypothesis import strategies as st
 
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
-from .._util.primes import is_prime, primes_below
 from .._util.trees import MAX_LEAVES, grow
 from ..planner import Strategy
-from ._oracle.curves import MontgomeryCurve, MontgomeryPoint, OracleCurve, OraclePoint, as_curve
+from ._oracle.curves import MontgomeryCurve, MontgomeryPoint, as_curve
 from ._oracle.fields import OracleElement, OracleField, as_field
-from ._oracle.velu import velu
+from ._oracle.search import find_kernel, find_point, next_prime, prime_factors, supersingular_walk
 
-_SMALLEST_PRIME = 7
 _MOST_BITS = 1024
 _LONGEST_WALK = 4
-_TRIAL_PRIMES = primes_below(1 << 12)
-_ATTEMPTS = 2000  # for a point of an order that about one try in ten reaches, at worst
 
 
 def _as_order(value: int, what: str, least: int = 1) -> int:
@@ -32,11 +25,6 @@ def _as_order(value: int, what: str, least: int = 1) -> int:
     if order.bit_length() > _MOST_BITS:
         raise InvalidParameters(f"{what} has {order.bit_length()} bits; the limit is {_MOST_BITS}")
     return order
-
-
-@lru_cache(maxsize=1024)
-def next_prime(start: int, step: int) -> int:
-    return next(n for n in count(start, step) if n >= _SMALLEST_PRIME and is_prime(n))
 
 
 def primes_in_class(residue: int, modulus: int, bits: int = 24) -> st.SearchStrategy[int]:
@@ -62,59 +50,6 @@ def elements(field: Any, *, nonzero: bool = False) -> st.SearchStrategy[OracleEl
     """Elements of a field that `fields` drew, or of a `pqiso.Fp` or `pqiso.Fp2`."""
     field = as_field(field)
     return st.integers(int(nonzero), field.order - 1).map(field.element)
-
-
-def prime_factors(n: int) -> list[int]:
-    factors = []
-    for ell in _TRIAL_PRIMES:
-        if n % ell == 0:
-            factors.append(ell)
-        while n % ell == 0:
-            n //= ell
-    if n > 1 and not is_prime(n):
-        raise InvalidParameters(f"cannot factor the order: {n} has no prime factor below 4096")
-    return factors if n == 1 else [*factors, n]
-
-
-def _abscissas(field: OracleField, index: int) -> Iterator[OracleElement]:
-    """All of a small field, or a sample of a large one: on a line in Fp2, squares are biased."""
-    if field.order <= _ATTEMPTS:
-        yield from (field.element(index + offset) for offset in range(field.order))
-    else:
-        yield field.element(index)
-        sample = Random(index)
-        yield from (field.element(sample.randrange(field.order)) for _ in range(_ATTEMPTS))
-
-
-def find_point(
-    curve: OracleCurve, index: int, order: int | None = None, accept: Callable[[Any], bool] = bool
-) -> OraclePoint[Any] | None:
-    """An acceptable point, with x number `index` if that serves. A search wastes no draws."""
-    field = curve.field
-    factors = [] if order is None else prime_factors(order)
-    for x in _abscissas(field, index):
-        point = curve.lift(x)
-        if point is None:
-            continue
-        if order is not None:
-            point = (field.p + 1) // order * point
-            if order * point or not all(order // ell * point for ell in factors):
-                continue
-        if accept(point):
-            return point
-    return None
-
-
-@lru_cache(maxsize=1024)
-def supersingular_walk(field: OracleField, turns: tuple[int, ...]) -> MontgomeryCurve:
-    """A supersingular curve, reached from y^2 = x^3 + x by one odd isogeny for each turn."""
-    if not turns:
-        return MontgomeryCurve(field, field(0), field(1))
-    curve = supersingular_walk(field, turns[:-1])
-    ell = next((ell for ell in _TRIAL_PRIMES[1:] if (field.p + 1) % ell == 0), None)
-    kernel = None if ell is None else find_point(curve, turns[-1] * (field.p + 2), ell)
-    # An odd isogeny multiplies B by a square.
-    return curve if kernel is None else MontgomeryCurve(field, velu(kernel).codomain.A, field(1))
 
 
 def _supersingular_curves(field: OracleField) -> st.SearchStrategy[MontgomeryCurve]:
@@ -176,13 +111,8 @@ def kernels(order: int, *, degree: int | None = None) -> st.SearchStrategy[Montg
         raise InvalidParameters("a kernel of even order needs degree 2")
     prime_factors(order)
     over = fields(degree=degree if order % 2 else 2, torsion=lcm(3, order))
-
-    def pick(curve: MontgomeryCurve, index: int) -> MontgomeryPoint:
-        point = find_point(curve, index, order, lambda K: bool(order % 2 or (order // 2 * K).x))
-        assert point is not None  # the curve has all its points of that order
-        return point
-
-    return st.builds(pick, over.flatmap(_supersingular_curves), st.integers(0, 1 << 48))
+    domains, indices = over.flatmap(_supersingular_curves), st.integers(0, 1 << 48)
+    return st.builds(partial(find_kernel, order=order), domains, indices)
 
 
 def strategies(leaves: int | None = None) -> st.SearchStrategy[Strategy]:

@@ -12,11 +12,12 @@ from .._oracle.curves import AnyPoint, OracleCurve, OraclePoint
 from .._specifications import kinds as _kinds
 from .._specifications.cases import Case, Excluded
 from .._specifications.draws import draw_scalar
-from .coordinates import Coordinates, UserCurve, maps_of, parameter_names, require_call, takes
+from .calls import parameter_names, require_call, require_function, takes
+from .coordinates import Coordinates, UserCurve, maps_of
 from .curve_search import build_on_curve
 from .own_draws import directed_point, one_of, require, scaled_coordinates, use_curve
 from .report import CheckReport
-from .runner import Runner, require_function
+from .runner import Runner
 
 
 def _as_points(result: Any, what: str) -> list[AnyPoint]:

@@ -10,26 +10,12 @@ from ..._util.coerce import as_bounded
 from ..._util.errors import InvalidParameters
 from ...formulas._catalogue import LARGEST_DIMENSION, require_arguments
 from ...formulas._odd import half_degree
-from .._specifications import arithmetic as _arithmetic
-from .._specifications import binary as _binary
-from .._specifications import binary_law as _binary_law
-from .._specifications import isogenies as _isogenies
-from .._specifications import theta as _theta
-from .._specifications import theta_products as _theta_products
-from .._specifications import weierstrass as _weierstrass
+from .._specifications import SPECIFICATIONS
 from .._specifications.cases import Case
+from .calls import require_function
 from .report import CheckReport
-from .runner import Runner, require_function
+from .runner import Runner
 
-SPECIFICATIONS = (
-    _arithmetic.SPECIFICATIONS
-    | _binary.SPECIFICATIONS
-    | _binary_law.SPECIFICATIONS
-    | _isogenies.SPECIFICATIONS
-    | _theta.SPECIFICATIONS
-    | _theta_products.SPECIFICATIONS
-    | _weierstrass.SPECIFICATIONS
-)
 _LARGEST_DEGREE = 2001
 
 

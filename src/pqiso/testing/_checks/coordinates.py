@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..._util.coerce import as_choice, as_integers
 from ..._util.errors import InvalidParameters
-from ...formulas._catalogue import name_of
 from ...formulas._tracing.trace import flatten
 from .._oracle.curves import (
     AnyPoint,
@@ -20,7 +18,7 @@ from .._oracle.curves import (
 )
 from .._oracle.fields import OracleElement, OracleField
 from .._specifications.cases import Fault, Values, malformed, proportional, show
-from .runner import require_function
+from .calls import parameter_names, require_function, takes
 
 _MOST_COORDINATES = 64
 
@@ -33,30 +31,16 @@ class UserCurve(NamedTuple):
     up_to_twist: bool  # a Montgomery curve whose B the user leaves out
 
 
-def parameter_names(function: Callable[..., Any], what: str) -> list[str]:
-    """The positional parameters that have no default."""
-    require_function(function, f"a function for {what}")
-    parameters = inspect.signature(function).parameters.values()
-    if any(p.kind is p.VAR_POSITIONAL for p in parameters):
-        raise InvalidParameters(f"{what} must name each of its arguments, so it cannot take *args")
-    return [p.name for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL]
-
-
-def takes(function: Callable[..., Any], count: int) -> bool:
-    """Whether the function can be called with that many arguments."""
-    try:
-        inspect.signature(inspect.unwrap(function)).bind(*range(count))
-    except TypeError:
-        return False
-    return True
-
-
 def _same_up_to_scaling(got: Values, expected: Values, weights: Sequence[int]) -> bool:
     entries = list(zip(got, expected, weights, strict=True))
     if any(bool(g) != bool(e) or (not w and g != e) for g, e, w in entries):
         return False
     ratios = [(g / e, w) for g, e, w in entries if e and w]
     return all(r**v == s**w for (r, w), (s, v) in combinations(ratios, 2))
+
+
+def _as_weights(weights: Sequence[int] | None, what: str) -> tuple[int, ...] | None:
+    return None if weights is None else as_integers(weights, what, _MOST_COORDINATES)
 
 
 class Coordinates:
@@ -94,19 +78,11 @@ class Coordinates:
         weights: Sequence[int] | None = None,
         curve_weights: Sequence[int] | None = None,
     ) -> None:
-        model = as_choice(model, "model", ("weierstrass", "montgomery"))
+        montgomery = as_choice(model, "model", ("weierstrass", "montgomery")) == "montgomery"
+        scalings = _as_weights(weights, "weights"), _as_weights(curve_weights, "curve_weights")
+        names = tuple(parameter_names(to_curve, "to_curve"))
         self._maps = CoordinateMaps(
-            model == "montgomery",
-            to_curve,
-            from_curve,
-            to_point,
-            from_point,
-            bool(x_only),
-            None if weights is None else as_integers(weights, "weights", _MOST_COORDINATES),
-            None
-            if curve_weights is None
-            else as_integers(curve_weights, "curve_weights", _MOST_COORDINATES),
-            tuple(parameter_names(to_curve, "to_curve")),
+            montgomery, to_curve, from_curve, to_point, from_point, bool(x_only), *scalings, names
         )
         self._maps.check_arguments()
 
@@ -269,14 +245,3 @@ def isomorphisms(source: OracleCurve, target: UserCurve) -> list[Callable[[AnyPo
         factors = (c**3 * source.B / curve.B).roots(2)
         found += [isomorphism(c, r, s) for s in factors or [c] * target.up_to_twist]
     return found
-
-
-def require_call(function: Callable[..., Any], points: int, constants: int, scalars: int) -> bool:
-    """Whether the function takes the curve's constants. It may do without them."""
-    for with_curve in (True, False):
-        if takes(function, points + constants * with_curve + scalars):
-            return with_curve
-    raise InvalidParameters(
-        f"{name_of(function)} must take {points} coordinates, then the curve's {constants} "
-        f"constants if it needs them{', then the scalars' * bool(scalars)}"
-    )

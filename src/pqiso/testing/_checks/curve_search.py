@@ -16,9 +16,10 @@ from random import Random
 from ..._util.errors import InvalidParameters
 from .._oracle.curves import LongWeierstrassCurve, MontgomeryCurve, OracleCurve
 from .._oracle.fields import Fp, Fp2, OracleField
+from .._oracle.search import next_prime, points_of_order, supersingular_prime
 from .._specifications import kinds as _kinds
 from .._specifications.cases import Case, Excluded, Values
-from .._strategies import next_prime, primes_in_class
+from .._strategies import primes_in_class
 from .coordinates import CoordinateMaps, UserCurve, scale
 
 _MOST_TRIALS = 12_000  # in one field, which takes about a second
@@ -68,10 +69,10 @@ def _candidates(
 
 def _fields(order: int, kind: str | None, variant: int) -> Iterator[OracleField]:
     """Where p = -1 mod 12 `order`, the special curves are supersingular, with that torsion."""
-    supersingular = _kinds.supersingular_prime(lcm(12, order), 40)
+    supersingular = supersingular_prime(lcm(12, order), 40)
     if kind:
         yield Fp(supersingular)
-        yield Fp(_kinds.supersingular_prime(lcm(24, order), 100))
+        yield Fp(supersingular_prime(lcm(24, order), 100))
     elif variant % 2:
         yield Fp2(next_prime(2 * variant + 11, 2))
     # Most curves have about p points, and many models force a factor 3 or 4 in that number.
@@ -95,7 +96,7 @@ def _search(
         return (
             (not curve_kind or curve_kind in _kinds.kinds_of_curve(curve))
             and (not point_kind or bool(_kinds.special_points(curve, point_kind)))
-            and (order == 1 or bool(_kinds.points_of_order(curve, order)))
+            and (order == 1 or bool(points_of_order(curve, order)))
         )
 
     if variant % 2 and (curve_kind or order > _COMMON_ORDER):

@@ -5,30 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._util.coerce import as_bounded
 from ..._util.errors import InvalidParameters
-from ...formulas._catalogue import name_of
 from ...formulas._tracing.trace import flatten
 from .._oracle.curves import AnyPoint, OracleCurve
+from .._oracle.search import points_of_order, random_points
 from .._oracle.velu import velu
 from .._specifications import kinds as _kinds
 from .._specifications.cases import Case, Fault, Gravity, Values, malformed
-from .coordinates import (
-    CoordinateMaps,
-    Coordinates,
-    UserCurve,
-    isomorphisms,
-    maps_of,
-    parameter_names,
-    require_call,
-    takes,
-)
+from .calls import name_of, parameter_names, require_call, require_function, takes
+from .coordinates import CoordinateMaps, Coordinates, UserCurve, isomorphisms, maps_of
 from .curve_search import build_on_curve
 from .own_draws import any_point, directed_point, one_of, require, scaled_coordinates, use_curve
 from .report import CheckReport
-from .runner import Runner, require_function
+from .runner import Runner
 
 _LARGEST_DEGREE = 128  # the search for a kernel takes time in proportion
 
@@ -62,19 +54,16 @@ class _IsogenyCase:
         if kind := case.wanted("K", kinds):
             K = one_of(case, _kinds.special_points(curve, kind))
         else:
-            K = one_of(case, _kinds.points_of_order(curve, degree))
+            K = one_of(case, points_of_order(curve, degree))
         case.kinds |= _kinds.kinds_of_point(K) & set(kinds)
         return K
 
     def _point(self, K: AnyPoint) -> AnyPoint:
         case = self.case
-        kind = case.wanted("P", _kinds.KERNEL_KINDS)
-        degree = self.check.degree
-        P = (
-            _kinds.kernel_point(K, degree, kind, case.random)
-            if kind
-            else directed_point(case, K.curve, "P")
-        )
+        if kind := case.wanted("P", _kinds.KERNEL_KINDS):
+            P = _kinds.kernel_point(K, self.check.degree, kind, case.random)
+        else:
+            P = directed_point(case, K.curve, "P")
         case.kinds |= _kinds.kinds_of_point(P) | _kinds.kinds_in_kernel(P, K, self.phi)
         return P
 
@@ -131,7 +120,7 @@ class _IsogenyCase:
         if (K := self.check.marked_kernel(codomain)) is None:
             return Fault(f"the kernel on its codomain does not have order {degree}")
         # If two isogenies of degree n^2 agree on a point of order above 4 n^2, they are equal.
-        samples = islice(_kinds.random_points(domain, Random(0)), 3)
+        samples = islice(random_points(domain, Random(0)), 3)
         P = next((P for P in samples if _has_order_above(P, 4 * degree**2)), None)
         second = velu(K)
         returns = isomorphisms(domain, UserCurve((), second.codomain, False))
@@ -145,25 +134,14 @@ def _has_order_above(P: AnyPoint, bound: int) -> bool:
     return all(multiple := multiple + P for _ in range(bound))
 
 
-class _IsogenyCheck:
-    def __init__(
-        self,
-        construct: Callable[..., Any],
-        maps: CoordinateMaps,
-        degree: int,
-        evaluate: Callable[..., Any] | None,
-        kernel: Callable[..., Any] | None,
-        requires: Callable[..., Any] | None,
-    ) -> None:
-        self.construct, self.maps, self.degree = construct, maps, degree
-        self.evaluate, self.kernel, self.requires = evaluate, kernel, requires
-        if evaluate is not None:
-            require_function(evaluate, "a function for evaluate")
-        if kernel is not None and not (callable(kernel) and takes(kernel, len(maps.names))):
-            raise InvalidParameters(f"kernel must be a function of ({', '.join(maps.names)})")
-        self.required_points = 1 if requires is None else len(parameter_names(requires, "requires"))
-        if not 1 <= self.required_points <= (2 if evaluate else 1):
-            raise InvalidParameters("requires must take (K), or (K, P) if there is an evaluate")
+class _IsogenyCheck(NamedTuple):
+    construct: Callable[..., Any]
+    maps: CoordinateMaps
+    degree: int
+    evaluate: Callable[..., Any] | None
+    kernel: Callable[..., Any] | None
+    requires: Callable[..., Any] | None
+    required_points: int  # the number that `requires` takes
 
     def marked_kernel(self, curve: UserCurve) -> AnyPoint | None:
         """The point that `kernel` names, if it is on the curve and has the right order."""
@@ -213,6 +191,14 @@ def check_isogeny(
     __tracebackhide__ = True  # pytest then shows the caller's line
     require_function(construct)
     degree = as_bounded(degree, "degree", 2, _LARGEST_DEGREE)
-    check = _IsogenyCheck(construct, maps_of(coordinates), degree, evaluate, kernel, requires)
+    maps = maps_of(coordinates)
+    if evaluate is not None:
+        require_function(evaluate, "a function for evaluate")
+    if kernel is not None and not (callable(kernel) and takes(kernel, len(maps.names))):
+        raise InvalidParameters(f"kernel must be a function of ({', '.join(maps.names)})")
+    required_points = 1 if requires is None else len(parameter_names(requires, "requires"))
+    if not 1 <= required_points <= (2 if evaluate else 1):
+        raise InvalidParameters("requires must take (K), or (K, P) if there is an evaluate")
+    check = _IsogenyCheck(construct, maps, degree, evaluate, kernel, requires, required_points)
     claim = f"an isogeny of degree {degree}" + (f" with {name_of(evaluate)}" if evaluate else "")
     return Runner(construct, check.specification, claim, skip, max_examples, seed).run()

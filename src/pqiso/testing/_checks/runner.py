@@ -13,18 +13,13 @@ from hypothesis.errors import NoSuchExample, Unsatisfiable
 
 from ..._util.coerce import as_bounded, as_choice, as_seed
 from ..._util.errors import InvalidParameters
-from ...formulas._catalogue import name_of
 from ...formulas._tracing.trace import flatten
 from .._specifications.cases import Case, Excluded, Fault, Focus, Gravity, Specification
 from .._specifications.kinds import KINDS
+from .calls import name_of
 from .report import CheckReport
 
 _RANDOM_PER_DIRECTED = 50  # each kind is drawn once, and once more for so many random examples
-
-
-def require_function(function: object, what: str = "a function to check") -> None:
-    if not callable(function):
-        raise InvalidParameters(f"expected {what}, not {type(function).__name__}")
 
 
 class _Refusal(BaseException):

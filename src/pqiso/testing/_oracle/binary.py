@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -78,13 +77,6 @@ class BinaryElement(OracleElement):
 
     def __truediv__(self, other: OracleElement | int) -> OracleElement:
         return self * BinaryElement(self.field, self._bits(other)).inverse()
-
-    def __pow__(self, exponent: int) -> OracleElement:
-        exponent = operator.index(exponent)
-        base, result = (self if exponent >= 0 else self.inverse()), self.field(1)
-        for bit in f"{abs(exponent):b}":
-            result = result * result * base if bit == "1" else result * result
-        return result
 
     def is_square(self) -> bool:
         return True

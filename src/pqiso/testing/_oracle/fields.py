@@ -178,7 +178,7 @@ class OracleElement:
     def __pow__(self, exponent: int) -> OracleElement:
         exponent = operator.index(exponent)
         base = self if exponent >= 0 else self.inverse()
-        if base.im == 0:
+        if base.im == 0 and self.field.p != 2:  # an integer modulo p
             return OracleElement(self.field, pow(base.re, abs(exponent), self.field.p))
         result = base if exponent else self.field(1)
         for bit in bin(abs(exponent))[3:]:

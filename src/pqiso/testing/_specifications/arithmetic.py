@@ -10,21 +10,7 @@ from hypothesis import strategies as st
 from .._oracle.curves import MontgomeryCurve, MontgomeryPoint, OraclePoint
 from .._oracle.fields import OracleElement, OracleField
 from .._strategies import curves, elements, fields, primes_in_class
-from .cases import (
-    CLN,
-    EDWARDS,
-    MONTGOMERY,
-    W_PRODUCT,
-    W_RATIO,
-    Case,
-    Excluded,
-    Fault,
-    LineCoordinates,
-    Ratio,
-    Specification,
-    Values,
-    Want,
-)
+from .cases import Case, Excluded, Fault, Specification, Values
 from .draws import (
     anything,
     draw_curve,
@@ -36,9 +22,10 @@ from .draws import (
     two_points,
 )
 from .kinds import CURVE_KINDS
+from .lines import CLN, EDWARDS, MONTGOMERY, W_PRODUCT, W_RATIO, LineCoordinates, Ratio
 
 
-def is_generic(coordinates: LineCoordinates, *points: MontgomeryPoint) -> bool:
+def _is_generic(coordinates: LineCoordinates, *points: MontgomeryPoint) -> bool:
     """Whether each coordinate is neither 0 nor infinity, as a difference's must be."""
     return all(all(coordinates.point(point)) for point in points)
 
@@ -47,11 +34,14 @@ def _a24(curve: MontgomeryCurve) -> OracleElement:
     return (curve.A + 2) / 4
 
 
-def _multiple(case: Case, at: LineCoordinates, k: int, generic: bool = False) -> None:
-    P = one_point(case, lambda P: not generic or is_generic(at, P))
+def _want_multiple(case: Case, at: LineCoordinates, P: MontgomeryPoint, k: int) -> None:
     case.give_points(at, P)
     case.give_curve(at, P.curve)
     case.want_point(at, f"[{k}]P", k * P)
+
+
+def _multiple(case: Case, at: LineCoordinates, k: int, generic: bool = False) -> None:
+    _want_multiple(case, at, one_point(case, lambda P: not generic or _is_generic(at, P)), k)
 
 
 def _sum(
@@ -63,7 +53,7 @@ def _sum(
     affine_difference: bool = False,
     affine_curve: bool = False,
 ) -> None:
-    P, Q = two_points(case, lambda P, Q: is_generic(generic_in or at, P - Q))
+    P, Q = two_points(case, lambda P, Q: _is_generic(generic_in or at, P - Q))
     case.give_points(at, P, Q)
     if affine_difference:
         case.give((P - Q).x)
@@ -79,7 +69,7 @@ def _sum(
 
 
 def _fixed_sum(case: Case) -> None:
-    P, Q = two_points(case, lambda P, Q: Q.x != 1 and is_generic(MONTGOMERY, P - Q))
+    P, Q = two_points(case, lambda P, Q: Q.x != 1 and _is_generic(MONTGOMERY, P - Q))
     case.give_points(MONTGOMERY, P, P - Q)
     case.give((Q.x + 1) / (Q.x - 1))
     case.want_point(MONTGOMERY, "P + Q", P + Q)
@@ -87,10 +77,8 @@ def _fixed_sum(case: Case) -> None:
 
 def _ladder(case: Case) -> None:
     P, k = one_point(case, lambda P: bool(P.x)), draw_scalar(case)
-    case.give_points(MONTGOMERY, P)
-    case.give_curve(MONTGOMERY, P.curve)
+    _want_multiple(case, MONTGOMERY, P, k)
     case.give(k)
-    case.want_point(MONTGOMERY, f"[{k}]P", k * P)
 
 
 def _chain(case: Case) -> None:
@@ -98,10 +86,8 @@ def _chain(case: Case) -> None:
     # An odd order well above k keeps the chain away from (0, 0) and infinity.
     P = draw_kernel(case, 4 * k + 1)
     case.use(P.curve, P=P)
-    case.give_points(MONTGOMERY, P)
-    case.give_curve(MONTGOMERY, P.curve)
+    _want_multiple(case, MONTGOMERY, P, k)
     case.give(k)
-    case.want_point(MONTGOMERY, f"[{k}]P", k * P)
 
 
 def _elligator(case: Case, base_curve: bool) -> None:
@@ -130,11 +116,11 @@ def _elligator(case: Case, base_curve: bool) -> None:
             return None
         return Fault(f"x = {on_curve / Z} should be on the curve, and {on_twist / Z} on the twist")
 
-    case.wants.append(Want(4, judge))
+    case.want(4, judge)
 
 
 def _three_generic_points(case: Case) -> tuple[MontgomeryPoint, MontgomeryPoint]:
-    return two_points(case, lambda P, Q: is_generic(MONTGOMERY, P, Q, P - Q))
+    return two_points(case, lambda P, Q: _is_generic(MONTGOMERY, P, Q, P - Q))
 
 
 def _ladder3(case: Case, affine: bool) -> None:
@@ -144,7 +130,7 @@ def _ladder3(case: Case, affine: bool) -> None:
     else:
         partial_sum, power = P, Q
         for position in range(k.bit_length()):
-            if not is_generic(MONTGOMERY, partial_sum, partial_sum - power):
+            if not _is_generic(MONTGOMERY, partial_sum, partial_sum - power):
                 raise Excluded
             partial_sum, power = partial_sum + (k >> position & 1) * power, power + power
         case.give_points(MONTGOMERY, P, Q, P - Q)
@@ -257,7 +243,7 @@ def _sampled_point(case: Case) -> None:
     case.want_point(W_PRODUCT, "P", P)
     rational = untwisted.lift(x) is not None
     complaint = Fault(f"rhs should {'' if rational else 'not '}be a square")
-    case.wants.append(Want(1, lambda got: None if got[0].is_square() == rational else complaint))
+    case.want(1, lambda got: None if got[0].is_square() == rational else complaint)
 
 
 def _csidh_key(case: Case, export: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._oracle.binary import MODULI, BinaryCurve, BinaryField, BinaryPoint
 from .._oracle.fields import OracleElement
-from .cases import Case, Excluded, Fault, Specification, Values, Want, show
+from .cases import Case, Excluded, Fault, Specification, Values, show
 
 _ABOVE_F4 = tuple(degree for degree in MODULI if degree % 2 == 0)
 _KINDS = {1: "infinity", 2: "order 2", 4: "order 4"}
@@ -81,11 +81,6 @@ def two_binary_points(case: Case, curve: BinaryCurve) -> tuple[Any, Any]:
     return P, Q
 
 
-def scaled(case: Case, values: Values) -> Values:
-    scale = case.element(nonzero=True)
-    return [value * scale for value in values]
-
-
 def _has_lambda(point: BinaryPoint | None) -> bool:
     return point is not None and bool(point[0])
 
@@ -104,14 +99,14 @@ def _to_lambda(case: Case) -> None:
 
 def _from_lambda(case: Case) -> None:
     P = binary_point(case, _any_curve(case), _has_lambda)
-    case.give(*scaled(case, _lambda(P)))
+    case.give(*case.scaled(_lambda(P)))
     case.want_exactly("P", *P)
 
 
 def _double(case: Case) -> None:
     curve = _any_curve(case)
     P = binary_point(case, curve, lambda P: _has_lambda(curve.add(P, P)))
-    case.give(*scaled(case, _lambda(P)), curve.a)
+    case.give(*case.scaled(_lambda(P)), curve.a)
     case.want_ratio("[2]P", _lambda(curve.add(P, P)))
 
 
@@ -121,8 +116,8 @@ def _sum(case: Case, affine: bool) -> None:
     Q = binary_point(
         case, curve, lambda Q: Q[0] not in (0, P[0]) and _has_lambda(curve.add(P, Q)), "Q"
     )
-    case.give(*scaled(case, _lambda(P)))
-    case.give(*(_lambda(Q)[:2] if affine else scaled(case, _lambda(Q))))
+    case.give(*case.scaled(_lambda(P)))
+    case.give(*(_lambda(Q)[:2] if affine else case.scaled(_lambda(Q))))
     case.want_ratio("P + Q", _lambda(curve.add(P, Q)))
 
 
@@ -136,7 +131,7 @@ def _tau_bar(case: Case, affine: bool) -> None:
         case.give(*_lambda(P)[:2], c)
         case.want_exactly("t(P)", *image[:2])
     else:
-        case.give(*scaled(case, _lambda(P)), c)
+        case.give(*case.scaled(_lambda(P)), c)
         case.want_ratio("t(P)", image)
 
 
@@ -181,7 +176,7 @@ def _form_map(case: Case, source: str, target: str, constant: str | None = None)
         curve = binary_curve(case, field, field(0), c**-8)
     forms = Forms(curve, binary_point(case, curve, bool), c)
     given = forms.coordinates(source)
-    case.give(*(given if source == "affine" else scaled(case, given)))
+    case.give(*(given if source == "affine" else case.scaled(given)))
     if constant is not None:
         case.give({"c": c, "s": c**4, "b": curve.b}[constant])
     case.want_ratio("the point", forms.coordinates(target))
@@ -192,7 +187,7 @@ def _form_map(case: Case, source: str, target: str, constant: str | None = None)
                 return want.judge(got)
             return Fault(f"{show(got)} does not satisfy the equations of the {target} form")
 
-        case.wants[-1] = Want(4, judge)
+        case.wants[-1] = want._replace(judge=judge)
 
 
 SPECIFICATIONS: dict[str, Specification] = {

@@ -6,7 +6,7 @@ from functools import partial
 
 from .._oracle.binary import BinaryCurve, BinaryPoint
 from .._oracle.fields import OracleElement
-from .binary import Forms, binary_curve, binary_field, binary_point, scaled, two_binary_points
+from .binary import Forms, binary_curve, binary_field, binary_point, two_binary_points
 from .cases import Case, Excluded, Specification, Values
 from .draws import draw_scalar
 
@@ -27,7 +27,7 @@ def _coordinates(form: str, curve: BinaryCurve, c: OracleElement, P: BinaryPoint
 def _double(case: Case, form: str) -> None:
     curve, c = _curve(case, form)
     P = binary_point(case, curve, lambda P: True, infinity=True)
-    case.give(*scaled(case, _coordinates(form, curve, c, P)))
+    case.give(*case.scaled(_coordinates(form, curve, c, P)))
     case.give(*((curve.a, c**-4) if form == "twisted" else (c**-4,)))
     case.want_ratio("[2]P", _coordinates(form, curve, c, curve.add(P, P)))
 
@@ -39,7 +39,7 @@ def _sum(case: Case, form: str) -> None:
     if curve.order_up_to_4(difference) == (4 if form == "semisplit" else 1):
         raise Excluded
     at = partial(_coordinates, form, curve, c)
-    case.give(*scaled(case, at(P)), *scaled(case, at(Q)))
+    case.give(*case.scaled(at(P)), *case.scaled(at(Q)))
     if form == "twisted":
         case.give(curve.a)
     if form == "Kummer":
@@ -59,7 +59,7 @@ def _ladder(case: Case, recover: bool) -> None:
         case.want_ratio("[k]P", at(low))
         case.want_ratio("[k + 1]P", at(high))
     elif low and high:
-        case.give(*scaled(case, at(low)), *scaled(case, at(high)), *P, c * c)
+        case.give(*case.scaled(at(low)), *case.scaled(at(high)), *P, c * c)
         case.want_exactly(f"[{k}]P", *low)
     else:
         raise Excluded

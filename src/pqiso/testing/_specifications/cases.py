@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
@@ -13,58 +12,10 @@ from hypothesis import strategies as st
 from .._oracle.curves import MontgomeryCurve, MontgomeryPoint, OracleCurve
 from .._oracle.fields import OracleElement, OracleField, is_element
 from .kinds import kinds_of_curve
+from .lines import LineCoordinates, Ratio
 
-Ratio: TypeAlias = tuple[OracleElement, OracleElement]
 Values: TypeAlias = Sequence[OracleElement]
 _SALTS = st.integers(0, 1 << 30)
-
-
-@dataclass(frozen=True)
-class LineCoordinates:
-    """How a model writes a point, and a curve: as (aA + b : cA + d), for `matrix` (a, b, c, d)."""
-
-    letter: str
-    of_x: Callable[[OracleElement, OracleElement, OracleElement], Ratio]  # from X, Z and A
-    matrix: tuple[int, int, int, int]
-
-    def point(self, point: MontgomeryPoint) -> Ratio:
-        field = point.curve.field
-        X, Z = (point.x, field(1)) if point else (field(1), field(0))
-        return self.of_x(X, Z, point.curve.A)
-
-    def curve(self, curve: MontgomeryCurve) -> Ratio:
-        a, b, c, d = self.matrix
-        return a * curve.A + b, c * curve.A + d
-
-    def coefficient(self, first: OracleElement, second: OracleElement) -> OracleElement | None:
-        """The Montgomery A that a pair stands for, if that is a curve."""
-        a, b, c, d = self.matrix
-        denominator = a * second - c * first
-        A = (d * first - b * second) / denominator if denominator else None
-        return None if A is None or A * A == 4 else A
-
-
-def _edwards_squares(X: OracleElement, Z: OracleElement, A: OracleElement) -> tuple[Ratio, Ratio]:
-    """x^2 and y^2 on the Edwards curve with d = (A - 2)/(A + 2)."""
-    return ((A + 2) * X * Z, X * X + A * X * Z + Z * Z), ((X - Z) ** 2, (X + Z) ** 2)
-
-
-def _w_product(X: OracleElement, Z: OracleElement, A: OracleElement) -> Ratio:
-    xx, yy = _edwards_squares(X, Z, A)
-    return (A - 2) * xx[0] * yy[0], (A + 2) * xx[1] * yy[1]
-
-
-def _w_ratio(X: OracleElement, Z: OracleElement, A: OracleElement) -> Ratio:
-    xx, yy = _edwards_squares(X, Z, A)
-    return xx[0] * yy[1], xx[1] * yy[0]
-
-
-_EDWARDS_CURVE = (1, 2, 1, -2)
-MONTGOMERY = LineCoordinates("x", lambda X, Z, A: (X, Z), (1, 2, 0, 4))
-CLN = LineCoordinates("x", MONTGOMERY.of_x, (1, 0, 0, 1))
-EDWARDS = LineCoordinates("y", lambda X, Z, A: (X - Z, X + Z), _EDWARDS_CURVE)
-W_PRODUCT = LineCoordinates("w", _w_product, _EDWARDS_CURVE)
-W_RATIO = LineCoordinates("w", _w_ratio, _EDWARDS_CURVE)
 
 
 def show(values: Values) -> str:
@@ -109,12 +60,15 @@ def _diagnose(A: OracleElement | None, right: MontgomeryCurve) -> Fault:
     return Fault(f"that is the twist of the right curve, with the same j: {found}", Gravity.TWIST)
 
 
-class Want(NamedTuple):
+_Judge: TypeAlias = Callable[[Values], Fault | None]
+
+
+class _Want(NamedTuple):
     """The next `size` results; `judge` returns what is wrong with them, or None."""
 
     size: int
-    judge: Callable[[Values], Fault | None]
-    optional: bool = False
+    judge: _Judge
+    optional: bool
 
 
 def malformed(results: Sequence[Any], size: int) -> Fault | None:
@@ -155,7 +109,7 @@ class Case:
 
     def start_over(self) -> None:
         self.arguments: list[Any] = []
-        self.wants: list[Want] = []
+        self.wants: list[_Want] = []
         self.judge_all: Callable[[list[Any]], Fault | None] | None = None  # in place of `wants`
         self.notes: list[str] = []
         self.kinds: set[str] = set()
@@ -181,10 +135,13 @@ class Case:
         self.notes.append(f"curve: {curve}")
         self.notes += [f"{name} = {value}" for name, value in named.items()]
 
-    def scaled(self, ratio: Ratio) -> Ratio:
-        self.has_pole |= not ratio[1]
+    def scaled(self, values: Values) -> Values:
         scale = self.element(nonzero=True)
-        return ratio[0] * scale, ratio[1] * scale
+        return tuple(scale * value for value in values)
+
+    def scaled_ratio(self, ratio: Ratio) -> Values:
+        self.has_pole |= not ratio[1]
+        return self.scaled(ratio)
 
     def judge(self, results: list[Any]) -> Fault | None:
         """What is wrong with the function's results, or None."""
@@ -205,18 +162,18 @@ class Case:
         """Arguments whose lists a function may change."""
         return [list(value) if isinstance(value, list) else value for value in self.arguments]
 
-    def want(self, size: int, judge: Callable[[Values], Fault | None]) -> None:
-        self.wants.append(Want(size, judge))
+    def want(self, size: int, judge: _Judge, optional: bool = False) -> None:
+        self.wants.append(_Want(size, judge, optional))
 
     def give(self, *values: Any) -> None:
         self.arguments += values
 
     def give_points(self, coordinates: LineCoordinates, *points: MontgomeryPoint) -> None:
         for point in points:
-            self.give(*self.scaled(coordinates.point(point)))
+            self.give(*self.scaled_ratio(coordinates.point(point)))
 
     def give_curve(self, coordinates: LineCoordinates, curve: MontgomeryCurve) -> None:
-        self.give(*self.scaled(coordinates.curve(curve)))
+        self.give(*self.scaled_ratio(coordinates.curve(curve)))
 
     def want_ratio(self, label: str, expected: Values) -> None:
         def judge(got: Values) -> Fault | None:
@@ -225,7 +182,7 @@ class Case:
             return Fault(f"{label} is {show(got)}, but should be {show(expected)}")
 
         self.has_pole |= not expected[-1]
-        self.wants.append(Want(len(expected), judge))
+        self.want(len(expected), judge)
 
     def want_point(self, coordinates: LineCoordinates, label: str, point: MontgomeryPoint) -> None:
         self.want_ratio(f"{coordinates.letter}({label})", coordinates.point(point))
@@ -236,7 +193,7 @@ class Case:
                 return None
             return Fault(f"{label} is {tuple(got)}, but should be {expected}")
 
-        self.wants.append(Want(len(expected), judge))
+        self.want(len(expected), judge)
 
     def want_curve(self, coordinates: LineCoordinates, curve: MontgomeryCurve) -> None:
         expected = coordinates.curve(curve)
@@ -247,7 +204,7 @@ class Case:
             reason, gravity = _diagnose(coordinates.coefficient(*got), curve)
             return Fault(f"the curve is {show(got)}, not {show(expected)}; {reason}", gravity)
 
-        self.wants.append(Want(2, judge))
+        self.want(2, judge)
 
 
 Specification: TypeAlias = Callable[[Case], None]

@@ -8,7 +8,8 @@ from math import lcm
 
 from .._oracle.curves import AtInfinity, MontgomeryCurve, MontgomeryPoint
 from .._oracle.fields import OracleField
-from .._strategies import curves, find_point, kernels, supersingular_walk
+from .._oracle.search import find_kernel, find_point, supersingular_prime, supersingular_walk
+from .._strategies import curves, kernels
 from . import kinds as _kinds
 from .cases import Case, Excluded
 
@@ -24,7 +25,7 @@ def special_field(case: Case, torsion: int, degree: int) -> OracleField:
     if case.focus and case.focus.kind == "full-size scalar":
         return _kinds.large_field()
     above = 300 << case.integer(0, 2)
-    return OracleField(_kinds.supersingular_prime(lcm(24, torsion), above), degree)
+    return OracleField(supersingular_prime(lcm(24, torsion), above), degree)
 
 
 def draw_curve(case: Case, torsion: int = 1, degree: int = 2) -> MontgomeryCurve:
@@ -48,10 +49,7 @@ def draw_kernel(case: Case, order: int, degree: int | None = None) -> Montgomery
         case.wanted("curve", _kinds.CURVE_KINDS)
         return case.draw(kernels(order, degree=degree))
     curve = draw_curve(case, order, degree or (case.integer(1, 2) if order % 2 else 2))
-    index = case.integer(0, curve.field.order - 1)
-    K = find_point(curve, index, order, lambda K: bool(order % 2 or (order // 2 * K).x))
-    assert K is not None  # the curve is supersingular, and the order divides p + 1
-    return K
+    return find_kernel(curve, case.integer(0, curve.field.order - 1), order)
 
 
 def first_accepted(

@@ -10,24 +10,10 @@ from .._oracle.curves import MontgomeryCurve, MontgomeryPoint, OraclePoint
 from .._oracle.fields import OracleElement
 from .._oracle.velu import VeluIsogeny, velu
 from .arithmetic import edwards_image, has_edwards_image
-from .cases import (
-    CLN,
-    EDWARDS,
-    MONTGOMERY,
-    W_PRODUCT,
-    W_RATIO,
-    Case,
-    Excluded,
-    Fault,
-    LineCoordinates,
-    Specification,
-    Values,
-    Want,
-    proportional,
-    show,
-)
+from .cases import Case, Excluded, Fault, Specification, Values, proportional, show
 from .draws import anything, draw_curve, draw_kernel, draw_point
 from .kinds import KERNEL_KINDS, kernel_point, kinds_in_kernel, kinds_of_point
+from .lines import CLN, EDWARDS, MONTGOMERY, W_PRODUCT, W_RATIO, LineCoordinates
 
 # Every residue mod 8, below 8 and above it, and degrees whose non-adjacent form has a -1.
 _ODD_DEGREES = (3, 5, 7, 9, 11, 13, 15, 17, 19, 23, 29, 31, 59)
@@ -54,7 +40,7 @@ def _multiples(K: MontgomeryPoint, order: int) -> list[MontgomeryPoint]:
 
 
 def _give_kernel(case: Case, at: LineCoordinates, K: MontgomeryPoint, order: int) -> None:
-    case.give([case.scaled(at.point(point)) for point in _multiples(K, order)])
+    case.give([case.scaled_ratio(at.point(point)) for point in _multiples(K, order)])
 
 
 def _domain_point(case: Case, K: MontgomeryPoint, phi: VeluIsogeny) -> MontgomeryPoint:
@@ -86,7 +72,7 @@ def _construction(
             return None
         return Fault(f"its constants make {evaluate.name} give {show(got)}, not {show(expected)}")
 
-    case.wants.append(Want(len(evaluate.arguments) - 2, judge, optional=True))
+    case.want(len(evaluate.arguments) - 2, judge, optional=True)
 
 
 def _evaluation(
@@ -96,7 +82,9 @@ def _evaluation(
     P = _domain_point(case, K, phi)
     curve = at.curve(K.curve) if order == 5 else ()
     case.give_points(at, P)
-    case.give(*formulas.get(f"{family}.isogeny{order}")(*case.scaled(at.point(K)), *curve)[2:])
+    case.give(
+        *formulas.get(f"{family}.isogeny{order}")(*case.scaled_ratio(at.point(K)), *curve)[2:]
+    )
     case.want_point(to, "phi(P)", phi(P))
 
 
@@ -155,7 +143,7 @@ def _square_root_velu(case: Case) -> None:
     case.give_points(MONTGOMERY, K)
     case.give_curve(MONTGOMERY, K.curve)
     baby = case.integer(1, phi.degree // 4)
-    case.give(phi.degree, baby, [case.scaled(MONTGOMERY.point(P))])
+    case.give(phi.degree, baby, [case.scaled_ratio(MONTGOMERY.point(P))])
     case.want_curve(MONTGOMERY, phi.codomain)
     case.want_point(MONTGOMERY, "phi(P)", phi(P))
 
@@ -163,7 +151,7 @@ def _square_root_velu(case: Case) -> None:
 def _two_torsion_codomain(case: Case) -> None:
     K, phi = _kernel(case, degree=2)
     A = K.curve.A
-    case.give(*case.scaled(((A * A - 4).sqrt() - A, case.field(2))))
+    case.give(*case.scaled_ratio(((A * A - 4).sqrt() - A, case.field(2))))
     _give_kernel(case, MONTGOMERY, K, phi.degree)
     case.want_curve(MONTGOMERY, phi.codomain)
 
@@ -198,7 +186,7 @@ def _affine_edwards_evaluation(case: Case) -> None:
             return None
         return Fault(f"phi(P) is {tuple(got)}, but should have x^2 = {xx} and y = {y}")
 
-    case.wants.append(Want(2, judge))
+    case.want(2, judge)
 
 
 def _radicand(case: Case, order: int) -> None:

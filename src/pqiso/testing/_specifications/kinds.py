@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import islice
-from math import isqrt, lcm
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
 from .._oracle.curves import AnyPoint, MontgomeryCurve, OracleCurve, OraclePoint
 from .._oracle.fields import OracleElement, OracleField
-from .._strategies import next_prime, prime_factors
+from .._oracle.search import next_prime, points_of_order
 
 CURVE_KINDS = ("j = 0", "j = 1728", "A = 0", "A = 6")
 _ORDERS = {"order 2": 2, "order 3": 3, "order 4": 4}
@@ -26,17 +23,11 @@ KINDS = (*CURVE_KINDS, *POINT_KINDS, *PAIR_KINDS, *KERNEL_KINDS, *SCALAR_KINDS, 
 
 FULL_SIZE_BITS = 1030  # just past sixteen words, so above every scalar of SIKE and CSIDH-1024
 _J_OF_A_6 = 287496
-_LARGEST_COUNTED_FIELD = 1 << 22
 
 
 def large_field() -> OracleField:
     """A field in which no multiple of a point is exceptional by chance."""
     return OracleField(next_prime((1 << 61) - 1, 4))
-
-
-def supersingular_prime(step: int, above: int) -> int:
-    """The least prime that is at least `above` and is -1 modulo `step`."""
-    return next_prime(step * (1 + above // step) - 1, step)
 
 
 def kinds_of_curve(curve: OracleCurve) -> set[str]:
@@ -83,47 +74,6 @@ def special_coefficient(field: OracleField, kind: str) -> OracleElement | None:
         return field(0 if kind == "A = 0" else 6)
     square = field(3) if kind == "j = 0" else field(9) / 2
     return square.sqrt() if square.is_square() else None
-
-
-def random_points(curve: OracleCurve, random: Random) -> Iterator[OraclePoint[Any]]:
-    """Some affine points. A tiny curve may have none, so the supply ends."""
-    for _ in range(200):
-        if point := curve.lift(curve.field.element(random.randrange(curve.field.order))):
-            yield -point if random.getrandbits(1) else point
-
-
-def _multiple_of_order(P: AnyPoint, n: int) -> AnyPoint | None:
-    """A multiple of P of order n, if there is one."""
-    field = P.curve.field
-    killer = lcm(n, field.p + 1)
-    if killer * P:
-        if field.order > _LARGEST_COUNTED_FIELD:
-            return None
-        # The number of points must be one of the multiples of n in Hasse's interval.
-        radius = isqrt(4 * field.order)
-        killer = max(n, (field.order + 1 - radius) // n * n)
-        step, multiple = n * P, killer * P
-        while multiple:
-            killer, multiple = killer + n, multiple + step
-            if killer > field.order + 1 + radius:
-                return None
-    for ell in prime_factors(n):
-        while killer % ell == 0 and not killer // ell * P:
-            killer //= ell
-    return None if killer % n else killer // n * P
-
-
-@lru_cache(maxsize=1024)
-def points_of_order(curve: OracleCurve, n: int) -> tuple[OraclePoint[Any], ...]:
-    """A few points of order exactly n. The search gives up early on a curve that shows none."""
-    found: list[AnyPoint] = []
-    samples = 12 if n <= 4 and curve.field.degree == 2 else 4  # Fp2 may have several such groups
-    for tried, P in enumerate(islice(random_points(curve, Random(n)), samples)):
-        if T := _multiple_of_order(P, n):
-            found.append(T)
-        elif tried and not found:
-            break
-    return tuple(dict.fromkeys(found))
 
 
 def special_points(curve: OracleCurve, kind: str) -> list[OraclePoint[Any]]:

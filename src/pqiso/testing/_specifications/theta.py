@@ -12,8 +12,9 @@ from functools import partial
 
 from .._oracle.curves import MontgomeryPoint
 from .._oracle.fields import OracleElement
+from .._oracle.search import find_point
 from .._oracle.velu import velu
-from .._strategies import find_point, kernels
+from .._strategies import kernels
 from .cases import Case, Excluded, Fault, Specification, Values, proportional, show
 from .draws import anything, one_point
 
@@ -60,11 +61,6 @@ def on_curve(P: MontgomeryPoint, R: MontgomeryPoint, S: MontgomeryPoint) -> Vect
     """The theta coordinates that send R to (1 : 0), S to (1 : 1) and R + 2S to (0 : 1)."""
     poles = (R + 2 * S).x, R.x
     return tuple((P.x - x if P else x.field(1)) / (S.x - x) for x in poles)
-
-
-def scaled(case: Case, x: Values) -> Vector:
-    scale = case.element(nonzero=True)
-    return tuple(scale * value for value in x)
 
 
 class Diagram:
@@ -161,7 +157,7 @@ def _gluing(case: Case, order: int) -> None:
     isotropic = not case.integer(0, 1)
     diagram = Diagram(case, 4 if isotropic else 2)
     case.give(
-        *(scaled(case, diagram.terms(multiple(16 // order, T))) for T in (diagram.T1, diagram.T2))
+        *(case.scaled(diagram.terms(multiple(16 // order, T))) for T in (diagram.T1, diagram.T2))
     )
     if order == 4:
         case.give(_roots(case, diagram.product_point(diagram.zero), 2))
@@ -173,7 +169,7 @@ def _isogeny(case: Case, order: int) -> None:
     diagram = Diagram(case, 8 if isotropic else 4)
     f = diagram.surface()
     if order > 2:
-        case.give(*(scaled(case, f(multiple(8 // order, T))) for T in (diagram.T1, diagram.T2)))
+        case.give(*(case.scaled(f(multiple(8 // order, T))) for T in (diagram.T1, diagram.T2)))
     if order < 8:
         case.give(_roots(case, f(diagram.zero), 2 if order == 4 else 3))
     _want_step(case, diagram, False, isotropic if order > 2 else None)
@@ -181,14 +177,14 @@ def _isogeny(case: Case, order: int) -> None:
 
 def _gluing_eval(case: Case) -> None:
     diagram = Diagram(case)
-    case.give(scaled(case, diagram.terms(diagram.P)), diagram.gluing_constants())
+    case.give(case.scaled(diagram.terms(diagram.P)), diagram.gluing_constants())
     case.want_ratio("the image", diagram.gluing()(pair_sum(diagram.P, multiple(8, diagram.T1))))
 
 
 def _radicands(case: Case) -> None:
     diagram = Diagram(case)
     dual = inverses(diagram.second_constants())
-    case.give(scaled(case, diagram.surface()(diagram.zero)))
+    case.give(case.scaled(diagram.surface()(diagram.zero)))
     case.want_exactly("the result", *((value / dual[0]) ** 2 for value in dual[1:]))
 
 
@@ -198,7 +194,7 @@ def _radical_step(case: Case) -> None:
     s, t = (case.field(-1).sqrt() ** case.integer(0, 1) for _ in range(2))
     turns = s, t, (-1) ** case.integer(0, 1) * s * t
     turned = dual[0], *(x * turn for x, turn in zip(dual[1:], turns, strict=True))
-    case.give(scaled(case, diagram.surface()(diagram.zero)), turns)
+    case.give(case.scaled(diagram.surface()(diagram.zero)), turns)
 
     def judge(got: Values) -> Fault | None:
         if _same([x**2 for x in transform(got)], [x**2 for x in turned]):
@@ -217,7 +213,7 @@ def _gluing_terms(case: Case) -> None:
 def _basis_matrix(case: Case) -> None:
     diagram = Diagram(case)
     (R, S), P = diagram.bases[case.integer(0, 1)], diagram.P
-    case.give(*(scaled(case, (X.x, case.field(1))) for X in (R, S, 2 * R)))
+    case.give(*(case.scaled((X.x, case.field(1))) for X in (R, S, 2 * R)))
 
     def judge(m: Values) -> Fault | None:
         for X in (R, S, R + 2 * S, *(X for X in P if X.curve == R.curve)):
@@ -250,19 +246,19 @@ def _curve_double(case: Case) -> None:
 def _split(case: Case) -> None:
     diagram = Diagram(case)
     (u0, u1), (v0, v1) = diagram.coordinates(diagram.P)
-    case.give(scaled(case, diagram.product_point(diagram.P)))
+    case.give(case.scaled(diagram.product_point(diagram.P)))
     case.want_ratio("the products", (u0 * v0, u0 * v1, u1 * v0, u1 * v1))
 
 
 def _montgomery(case: Case, point: bool) -> None:
     diagram = Diagram(case)
     (R, S), P = diagram.bases[0], diagram.P[0]
-    a, b = scaled(case, on_curve(0 * P, R, S))
+    a, b = case.scaled(on_curve(0 * P, R, S))
     # The isomorphism sends 2R to (0, 0), and R to x = 1.
     origin = (2 * R).x
     scale = R.x - origin
     if point:
-        case.give(*scaled(case, on_curve(P, R, S)), a, b)
+        case.give(*case.scaled(on_curve(P, R, S)), a, b)
         case.want_ratio("x(P)", (P.x - origin, scale))
         return
     case.give(a, b)

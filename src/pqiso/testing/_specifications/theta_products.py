@@ -11,21 +11,12 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from .._oracle.curves import MontgomeryPoint
+from .._oracle.search import find_point
 from .._oracle.velu import velu
-from .._strategies import find_point, kernels
+from .._strategies import kernels
 from .cases import Case, Specification
 from .draws import one_point
-from .theta import (
-    Diagram,
-    Vector,
-    inverses,
-    multiple,
-    on_curve,
-    pair_sum,
-    scaled,
-    squared,
-    transform,
-)
+from .theta import Diagram, Vector, inverses, multiple, on_curve, pair_sum, squared, transform
 
 
 class _Variety(NamedTuple):
@@ -88,20 +79,20 @@ def _hadamard(case: Case, of_squares: bool) -> None:
 
 def _doubling_constants(case: Case) -> None:
     null = _variety(case).null
-    case.give(scaled(case, null))
+    case.give(case.scaled(null))
     case.want_ratio("the first vector", inverses(squared(null)))
     case.want_ratio("the second vector", inverses(null))
 
 
 def _double(case: Case, held: Callable[[Vector], Vector]) -> None:
     V = _variety(case)
-    case.give(scaled(case, held(V.point)), inverses(squared(V.null)), inverses(V.null))
+    case.give(case.scaled(held(V.point)), inverses(squared(V.null)), inverses(V.null))
     case.want_ratio("[2]P", held(V.twice))
 
 
 def _eval(case: Case, held: Callable[[Vector], Vector]) -> None:
     V = _variety(case)
-    case.give(scaled(case, held(V.point)), inverses(transform(V.codomain)))
+    case.give(case.scaled(held(V.point)), inverses(transform(V.codomain)))
     case.want_ratio("the image", held(V.image))
 
 
@@ -109,13 +100,13 @@ def _step_constants(case: Case) -> None:
     V = _variety(case)
     for T in V.kernel:
         inverses(squared(T))  # excludes a zero
-    case.give([scaled(case, squared(T)) for T in V.kernel])
+    case.give([case.scaled(squared(T)) for T in V.kernel])
     case.want_ratio("the vector of constants", inverses(transform(V.codomain)))
 
 
 def _codomain(case: Case) -> None:
     V = _variety(case)
-    case.give(scaled(case, inverses(transform(V.codomain))))
+    case.give(case.scaled(inverses(transform(V.codomain))))
     case.want_ratio("the null point", V.codomain)
 
 

@@ -8,9 +8,10 @@ from typing import TypeAlias
 from .._oracle.curves import MontgomeryCurve, MontgomeryPoint
 from .._oracle.fields import OracleElement, OracleField
 from .._strategies import curves, primes_in_class
-from .cases import Case, Excluded, Fault, Ratio, Specification, Values, Want
+from .cases import Case, Excluded, Fault, Specification, Values
 from .draws import anything, draw_curve, draw_point, draw_scalar, one_point, plain_point, two_points
 from .kinds import CURVE_KINDS
+from .lines import Ratio
 
 # The powers of Z under X and Y; an affine point has no Z.
 Weights: TypeAlias = tuple[int, int] | None
@@ -60,7 +61,7 @@ def _want(case: Case, weights: Weights, label: str, point: MontgomeryPoint) -> N
             found = "infinity"
         return None if found == expected else Fault(f"{label} is {found}, but should be {expected}")
 
-    case.wants.append(Want(2 if weights is None else 3, judge))
+    case.want(2 if weights is None else 3, judge)
 
 
 def _double(case: Case, source: Weights, target: Weights) -> None:
