@@ -1,6 +1,7 @@
 """Checks in a user's own coordinates: the example's seven formulas, spoiled, and bad input."""
 
 import runpy
+from functools import wraps
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -144,6 +145,20 @@ def test_scaling_matters_against_a_reference_unless_it_is_projective():
     with pytest.raises(AssertionError, match="not the same as slow_cubical_step"):
         check_against(usual, own.slow_cubical_step, own.ladder_states(), **FEW)
     check_against(usual, own.slow_cubical_step, own.ladder_states(), projective=2, **FEW)
+
+
+def test_a_decorated_bound_method_is_given_its_own_arguments():
+    def decorated(method):
+        return wraps(method)(lambda *arguments: method(*arguments))
+
+    class Doubler:
+        @decorated
+        def double(self, X, Y, Z):
+            return own.double_minus_3(X, Y, Z)
+
+    # If self were counted, the curve's one constant would pass for the fourth argument.
+    assert check_arithmetic(Doubler().double, own.jacobian_minus_3, twice, **FEW).examples
+    assert check_against(Doubler().double, own.double_minus_3, **FEW).examples
 
 
 def test_default_and_listed_inputs_of_a_reference():

@@ -31,7 +31,7 @@ def parameter_names(function: Callable[..., Any], what: str) -> list[str]:
 def takes(function: Callable[..., Any], count: int) -> bool:
     """Whether the function can be called with that many arguments."""
     try:
-        inspect.signature(inspect.unwrap(function)).bind(*range(count))
+        inspect.signature(function).bind(*range(count))
     except TypeError:
         return False
     return True
