@@ -114,6 +114,16 @@ def test_planning_and_formulas_never_load_the_core():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_the_oracle_shares_no_field_or_curve_code_with_the_rest():
+    used = {
+        name.split(".")[1]
+        for path in (ROOT / "testing" / "_oracle").glob("*.py")
+        for name in imported_names(path.read_text("utf-8"), "pqiso.testing._oracle")
+        if name.startswith("pqiso.") and not name.startswith("pqiso.testing._oracle.")
+    }
+    assert used == {"_util"}
+
+
 def test_only_the_compiler_and_the_commands_ask_the_planner_for_plans():
     search = re.compile(r"planner\.(optimal|schedule)\(|planner import .*\b(optimal|schedule)\b")
     callers = {
