@@ -1,136 +1,67 @@
 """Finite fields, their elements and their polynomials. Other packages import only from here."""
 
-from .arguments import as_data, as_generator, is_from_sage
-from .base import (
-    ElementLike,
-    Field,
-    FieldContext,
-    FieldElement,
-    as_field,
-    both_roots,
-    context,
-    context_of,
-    latex_combination,
-    latex_element,
-    logarithms_in_field,
-    sort_key,
-    sqrt_or_none,
-)
-from .digits import (
-    MAX_PRIME_BITS,
-    assemble_logarithms,
-    check_fits,
-    digit_layout,
-    radices_of,
-    with_true_order,
-)
-from .errors import (
-    DivisionByZero,
-    FieldMismatch,
-    NoMontgomeryForm,
-    NoSolution,
-    NotAKernel,
-    NotOnCurve,
-    OtherSpelling,
-    WrongOrder,
-)
-from .fields import GF, Fp, Fp2, can_extend, extension, field_from_sage, field_to_sage
-from .hints import Degree, not_a_method, refuse_root_options, with_hints
-from .latex import latex_field, latex_integer
-from .orders import (
-    TRIAL_BITS,
-    Factors,
-    as_multiple,
-    as_order,
-    element_order,
-    expand,
-    factor,
-    factor_fully,
-    smooth_part,
-)
-from .pairs import from_parts, multiply_add, parts
-from .polynomials import (
-    Polynomial,
-    PolynomialRing,
-    coefficients_of,
-    cubic_roots,
-    element_of,
-    product,
-    quadratic_roots,
-    radical,
-    ring_over,
-    roots,
-)
-from .programs import FieldBuilder, constant_in, engine_for, layout_for
-
-__all__ = [
-    "GF",
-    "MAX_PRIME_BITS",
-    "TRIAL_BITS",
-    "Degree",
-    "DivisionByZero",
-    "ElementLike",
-    "Factors",
-    "Field",
-    "FieldBuilder",
-    "FieldContext",
-    "FieldElement",
-    "FieldMismatch",
-    "Fp",
-    "Fp2",
-    "NoMontgomeryForm",
-    "NoSolution",
-    "NotAKernel",
-    "NotOnCurve",
-    "OtherSpelling",
-    "Polynomial",
-    "PolynomialRing",
-    "WrongOrder",
-    "as_data",
-    "as_field",
-    "as_generator",
-    "as_multiple",
-    "as_order",
-    "assemble_logarithms",
-    "both_roots",
-    "can_extend",
-    "check_fits",
-    "coefficients_of",
-    "constant_in",
-    "context",
-    "context_of",
-    "cubic_roots",
-    "digit_layout",
-    "element_of",
-    "element_order",
-    "engine_for",
-    "expand",
-    "extension",
-    "factor",
-    "factor_fully",
-    "field_from_sage",
-    "field_to_sage",
-    "from_parts",
-    "is_from_sage",
-    "latex_combination",
-    "latex_element",
-    "latex_field",
-    "latex_integer",
-    "layout_for",
-    "logarithms_in_field",
-    "multiply_add",
-    "not_a_method",
-    "parts",
-    "product",
-    "quadratic_roots",
-    "radical",
-    "radices_of",
-    "refuse_root_options",
-    "ring_over",
-    "roots",
-    "smooth_part",
-    "sort_key",
-    "sqrt_or_none",
-    "with_hints",
-    "with_true_order",
-]
+from .arguments import as_data as as_data
+from .arguments import as_generator as as_generator
+from .arguments import is_from_sage as is_from_sage
+from .base import ElementLike as ElementLike
+from .base import Field as Field
+from .base import FieldContext as FieldContext
+from .base import FieldElement as FieldElement
+from .base import as_field as as_field
+from .base import context as context
+from .base import context_of as context_of
+from .base import sort_key as sort_key
+from .base import sqrt_or_none as sqrt_or_none
+from .errors import DivisionByZero as DivisionByZero
+from .errors import FieldMismatch as FieldMismatch
+from .errors import NoMontgomeryForm as NoMontgomeryForm
+from .errors import NoSolution as NoSolution
+from .errors import NotAKernel as NotAKernel
+from .errors import NotOnCurve as NotOnCurve
+from .errors import OtherSpelling as OtherSpelling
+from .errors import WrongOrder as WrongOrder
+from .fields import GF as GF
+from .fields import Fp as Fp
+from .fields import Fp2 as Fp2
+from .fields import can_extend as can_extend
+from .fields import extension as extension
+from .fields import field_from_sage as field_from_sage
+from .hints import Degree as Degree
+from .hints import not_a_method as not_a_method
+from .hints import refuse_root_options as refuse_root_options
+from .hints import with_hints as with_hints
+from .latex import latex_field as latex_field
+from .latex import latex_integer as latex_integer
+from .latex import latex_sum as latex_sum
+from .logarithms import MAX_PRIME_BITS as MAX_PRIME_BITS
+from .logarithms import check_fits as check_fits
+from .logarithms import native_logarithms as native_logarithms
+from .logarithms import radices_of as radices_of
+from .logarithms import with_true_order as with_true_order
+from .orders import TRIAL_BITS as TRIAL_BITS
+from .orders import Factors as Factors
+from .orders import as_multiple as as_multiple
+from .orders import as_order as as_order
+from .orders import element_order as element_order
+from .orders import expand as expand
+from .orders import factor as factor
+from .orders import factor_fully as factor_fully
+from .orders import smooth_part as smooth_part
+from .pairs import from_parts as from_parts
+from .pairs import multiply_add as multiply_add
+from .pairs import parts as parts
+from .polynomials import Polynomial as Polynomial
+from .polynomials import PolynomialRing as PolynomialRing
+from .polynomials import both_roots as both_roots
+from .polynomials import coefficients_of as coefficients_of
+from .polynomials import cubic_roots as cubic_roots
+from .polynomials import element_of as element_of
+from .polynomials import product as product
+from .polynomials import quadratic_roots as quadratic_roots
+from .polynomials import radical as radical
+from .polynomials import ring_over as ring_over
+from .polynomials import roots as roots
+from .programs import FieldBuilder as FieldBuilder
+from .programs import constant_in as constant_in
+from .programs import engine_for as engine_for
+from .programs import layout_for as layout_for

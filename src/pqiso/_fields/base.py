@@ -23,10 +23,11 @@ from .._native.field import MAX_ROOT_DEGREE, Modulus, NativeField, native_field
 from .._util.batch import checked_items
 from .._util.coerce import as_bounded, as_int, describe
 from .._util.errors import InvalidParameters
-from . import digits, hints
+from . import hints
 from .arguments import as_data, as_generator, is_from_sage
 from .errors import DivisionByZero, FieldMismatch, NoSolution
 from .latex import latex_field, latex_polynomial
+from .logarithms import check_fits, native_logarithms, with_true_order
 from .orders import as_multiple, element_order
 
 MOST_LISTED = 1 << 20
@@ -63,8 +64,7 @@ class Field:
     def _element_to_sage(self, x: FieldElement, K: Any) -> Any:
         raise NotImplementedError
 
-    @property
-    def _prime_field(self) -> Field:
+    def _standard(self, degree: int) -> Field:
         raise NotImplementedError
 
     @property
@@ -194,6 +194,14 @@ class FieldContext:
         """The same field on a native back end."""
         return native_field(int(self.p), self.degree, backend, headroom, self.native_modulus)
 
+    def standard(self, degree: int) -> FieldContext:
+        """The field of this degree over Fp with our own modulus, on the same engine."""
+        return self.field._standard(degree)._context
+
+    @cached_property
+    def prime_field(self) -> Field:
+        return self.field if self.degree == 1 else self.standard(1).field
+
     def member(self, value: ElementLike) -> FieldElement:
         """Like a call of the field, but an element of another field does not pass."""
         if not isinstance(value, FieldElement):
@@ -213,6 +221,16 @@ class FieldContext:
         return self.from_coefficients(
             [int.from_bytes(stream[at : at + width], "little") for at in starts]
         )
+
+    def logarithms(self, targets: Sequence[FieldElement], base: FieldElement, n: int) -> list[int]:
+        """The logarithm of each target to a base of order n."""
+        check_fits(n, self.size)
+        encoded = self.encode((base, *targets))
+        return native_logarithms(self.arithmetic, None, encoded, len(targets), n)
+
+    def latex(self, x: FieldElement) -> str:
+        """An element for Jupyter, without the dollar signs."""
+        return latex_polynomial(x.coefficients, self.generator_name)
 
     @cached_property
     def non_square(self) -> FieldElement:
@@ -344,11 +362,11 @@ class FieldElement:
 
     def norm(self) -> FieldElement:
         """The product of the element's conjugates, as an element of Fp."""
-        return self.field._prime_field(self._norm())
+        return self._context.prime_field(self._norm())
 
     def trace(self) -> FieldElement:
         """The sum of the element's conjugates, as an element of Fp."""
-        return self.field._prime_field(self._trace())
+        return self._context.prime_field(self._trace())
 
     def legendre(self) -> int:
         """The quadratic character of the element's own field: 1, -1, or 0 for zero."""
@@ -406,8 +424,8 @@ class FieldElement:
         `order` is that order, or any multiple of it.
         """
         generator = self._context.member(base)
-        return digits.with_true_order(
-            lambda n: logarithms_in_field([self], generator, n)[0], generator.order, order
+        return with_true_order(
+            lambda n: self._context.logarithms([self], generator, n)[0], generator.order, order
         )
 
     def to_bytes(self) -> bytes:
@@ -451,7 +469,7 @@ class FieldElement:
         return " + ".join([str(constant), *terms])
 
     def _repr_latex_(self) -> str:
-        return f"${latex_element(self)}$"
+        return f"${self._context.latex(self)}$"
 
     if not TYPE_CHECKING:
 
@@ -476,22 +494,6 @@ def as_field(field: object) -> Field:
     return field
 
 
-def latex_element(x: FieldElement) -> str:
-    """An element for Jupyter, without the dollar signs."""
-    return latex_polynomial(x.coefficients, x._context.generator_name)
-
-
-def latex_combination(terms: Iterable[tuple[FieldElement | int, str]]) -> str:
-    """A sum of coefficients times monomials, without the zeros and ones."""
-    written = []
-    for a, monomial in terms:
-        text = str(a) if isinstance(a, int) else latex_element(a)
-        if monomial and (text == "1" or " + " in text):
-            text = "" if text == "1" else f"({text})"
-        written += [text + monomial] * bool(a)
-    return " + ".join(written)
-
-
 def sqrt_or_none(x: FieldElement) -> FieldElement | None:
     """What `x.sqrt()` gives, or None for a non-square."""
     context = x._context
@@ -499,18 +501,3 @@ def sqrt_or_none(x: FieldElement) -> FieldElement | None:
         return None
     (root,) = context.decode(data)
     return -root if root._is_odd() else root
-
-
-def both_roots(square: FieldElement) -> list[FieldElement]:
-    """Both square roots, or none."""
-    root = sqrt_or_none(square)
-    return [] if root is None else [root, -root]
-
-
-def logarithms_in_field(targets: Sequence[FieldElement], base: FieldElement, n: int) -> list[int]:
-    """The logarithm of each target to a base of order n."""
-    inside = base._context
-    digits.check_fits(n, inside.size)
-    layout = digits.digit_layout(n, len(targets), False)
-    found = inside.arithmetic.negated_logs(None, inside.encode((base, *targets)), layout)
-    return digits.assemble_logarithms(*found, n)

@@ -8,18 +8,16 @@ embedding of a field sends all of its anchors to those of a larger field, and we
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, count
 from operator import mul
 
 from .._util.libraries import flint
 from .base import FieldContext, FieldElement, context_of, sort_key
+from .errors import FieldMismatch
 from .orders import smooth_part
 from .polynomials import Polynomial, element_of, ring_over
-
-# Gives the field of a degree with our own modulus, and the characteristic of a context.
-Standard = Callable[[FieldContext, int], FieldContext]
 
 
 def _evaluate(coefficients: Sequence[int], at: FieldElement) -> FieldElement:
@@ -74,12 +72,10 @@ def _some_root(small: FieldContext, large: FieldContext) -> FieldElement:
 
 
 def _roots_that_agree(
-    small: FieldContext, large: FieldContext, orders: Sequence[int], standard: Standard
+    small: FieldContext, large: FieldContext, orders: Sequence[int]
 ) -> Iterator[FieldElement]:
     """The images of the small field's generator that respect the anchors of these degrees."""
-    anchors = [
-        (_anchor(small, n, standard).coefficients, _anchor(large, n, standard)) for n in orders
-    ]
+    anchors = [(_anchor(small, n).coefficients, _anchor(large, n)) for n in orders]
     root = _some_root(small, large)
     images = [_evaluate(source, root) for source, _ in anchors]
     for conjugate in _conjugates(root, small.degree):
@@ -89,24 +85,24 @@ def _roots_that_agree(
 
 
 @lru_cache(maxsize=256)
-def _anchor(inside: FieldContext, n: int, standard: Standard) -> FieldElement:
-    small = standard(inside, n)
+def _anchor(inside: FieldContext, n: int) -> FieldElement:
+    small = inside.standard(n)
     if small.identity == inside.identity:
         return inside.field.t
     (((ell, e),), _) = smooth_part(n)
-    return min(_roots_that_agree(small, inside, [n // ell] * (e > 1), standard), key=sort_key)
+    return min(_roots_that_agree(small, inside, [n // ell] * (e > 1)), key=sort_key)
 
 
-class Embedding:
+class _Embedding:
     """The map from a field into one whose degree is a multiple of its own, and the way back."""
 
-    def __init__(self, small: FieldContext, large: FieldContext, standard: Standard) -> None:
+    def __init__(self, small: FieldContext, large: FieldContext) -> None:
         self._small, self._large = small, large
         orders = [ell**e for ell, e in smooth_part(small.degree)[0]]
-        if len(orders) == 1 and standard(small, small.degree).identity == small.identity:
-            generator = _anchor(large, small.degree, standard)
+        if len(orders) == 1 and small.standard(small.degree).identity == small.identity:
+            generator = _anchor(large, small.degree)
         else:
-            generator = next(_roots_that_agree(small, large, orders, standard))
+            generator = next(_roots_that_agree(small, large, orders))
         self._powers = [*accumulate([generator] * (small.degree - 1), mul, initial=large.one)]
 
     def up(self, x: FieldElement) -> FieldElement:
@@ -144,4 +140,31 @@ class Embedding:
         return x if self.up(x) == y else None
 
 
-embedding = lru_cache(maxsize=128)(Embedding)
+_embedding = lru_cache(maxsize=128)(_Embedding)
+
+
+def _not_in(source: FieldContext, target: FieldContext) -> FieldMismatch:
+    return FieldMismatch(f"an element of {source.name} is not in {target.name}")
+
+
+def convert(x: FieldElement, target: FieldContext) -> FieldElement:
+    """An element as one of another field, by the embedding of either in the other."""
+    source = context_of(x)
+    if source.identity == target.identity:
+        return target.member(x)
+    # Two different Fp2 share only their Fp.
+    if source.p != target.p or (source.has_parts and target.has_parts and x.im):
+        raise _not_in(source, target)
+    constant, *rest = x.coefficients
+    if not any(rest):
+        return target.from_coefficients([constant])
+    if target.degree % source.degree == 0:
+        return _embedding(source, target).up(x)
+    if source.degree % target.degree:
+        raise FieldMismatch(
+            f"there is no embedding between {source.name} and {target.name}, because neither "
+            "degree divides the other"
+        )
+    if target.degree == 1 or (y := _embedding(target, source).down(x)) is None:
+        raise _not_in(source, target)
+    return y

@@ -16,8 +16,8 @@ from .._util.errors import InvalidParameters
 from .._util.primes import is_prime, jacobi
 from . import sage
 from .arguments import is_from_sage
-from .base import ElementLike, Field, FieldContext, FieldElement, context, context_of
-from .embeddings import embedding, quadratic_root
+from .base import ElementLike, Field, FieldElement, context
+from .embeddings import convert, quadratic_root
 from .errors import FieldMismatch
 from .general import GeneralContext
 from .hints import Degree
@@ -140,14 +140,7 @@ class GF(Field):
     def _element(self, value: Any) -> FieldElement:
         inside = self._context
         if isinstance(value, FieldElement):
-            if (
-                value.field != self
-                and inside.has_parts
-                and context_of(value).has_parts
-                and value.im
-            ):
-                raise _not_in(context_of(value), inside)
-            return _convert(value, inside)
+            return convert(value, inside)
         if isinstance(value, tuple | list | range) or getattr(value, "ndim", 0) == 1:
             return self._from_list(value)
         if is_from_sage(value):
@@ -183,9 +176,8 @@ class GF(Field):
             raise FieldMismatch("an element of Fp has no imaginary part; use Fp2")
         return inside.from_coefficients(numbers[: inside.degree])
 
-    @cached_property
-    def _prime_field(self) -> Field:
-        return self if self.degree == 1 else Fp(self.p, engine=self._context.engine)
+    def _standard(self, degree: int) -> Field:
+        return _shared(self.p, degree, engine=self._context.engine)
 
     def _partner(self, K: Any) -> GF:
         """Our field for one of Sage's, which must have our characteristic."""
@@ -223,10 +215,18 @@ class GF(Field):
 
     def to_sage(self) -> Any:
         """The field in Sage: the one that it came from, or else one with the same modulus."""
-        return field_to_sage(self)
+        inside = self._context
+        if inside.sage_field is None:
+            inside.sage_field = sage.write_field(self.p, inside.modulus, inside.generator_name)
+        return inside.sage_field
 
     def _element_to_sage(self, x: FieldElement, K: Any) -> Any:
-        K = field_to_sage(self, K)
+        if K is None:
+            K = self.to_sage()
+        elif (degree := self._partner(K).degree) % self.degree:
+            raise FieldMismatch(
+                f"Sage's field has degree {degree}, so it does not hold {self._context.name}"
+            )
         if not any(x.coefficients[1:]):
             return sage.write_element(K, [int(x)])
         self._require_degree(target := self._partner(K))
@@ -318,15 +318,7 @@ class Fp2(GF):
 
 
 _fp2 = lru_cache(maxsize=16)(Fp2)
-
-
-@lru_cache(maxsize=256)
-def _standard(p: int, k: int, engine: Engine) -> GF:
-    return GF(p, k, engine=engine)
-
-
-def _standard_beside(inside: FieldContext, k: int) -> FieldContext:
-    return context(_standard(int(inside.p), k, inside.engine))
+_shared = lru_cache(maxsize=256)(GF)
 
 
 def can_extend(field: Field, degree: int) -> bool:
@@ -336,33 +328,7 @@ def can_extend(field: Field, degree: int) -> bool:
 
 def extension(field: Field, degree: int) -> Field:
     """The standard field of this degree over the given one, with its engine."""
-    return field if degree == 1 else _standard_beside(context(field), field.degree * degree).field
-
-
-def _not_in(source: FieldContext, target: FieldContext) -> FieldMismatch:
-    return FieldMismatch(f"an element of {source.name} is not in {target.name}")
-
-
-def _convert(x: FieldElement, target: FieldContext) -> FieldElement:
-    """An element as one of another field, by the embedding of either in the other."""
-    source = context_of(x)
-    if source.identity == target.identity:
-        return target.member(x)
-    if source.p != target.p:
-        raise _not_in(source, target)
-    constant, *rest = x.coefficients
-    if not any(rest):
-        return target.from_coefficients([constant])
-    if target.degree % source.degree == 0:
-        return embedding(source, target, _standard_beside).up(x)
-    if source.degree % target.degree:
-        raise FieldMismatch(
-            f"there is no embedding between {source.name} and {target.name}, because neither "
-            "degree divides the other"
-        )
-    if target.degree == 1 or (y := embedding(target, source, _standard_beside).down(x)) is None:
-        raise _not_in(source, target)
-    return y
+    return field if degree == 1 else context(field).standard(field.degree * degree).field
 
 
 @lru_cache(maxsize=64)
@@ -390,16 +356,3 @@ def _remembering(K: Any) -> GF:
         field = Fp2(field.p)
     context(field).sage_field = K
     return field
-
-
-def field_to_sage(field: Field, K: Any = None) -> Any:
-    """K if it holds our field, or else the field that ours came from, or else a new one."""
-    inside = context(field)
-    if K is None:
-        if inside.sage_field is None:
-            inside.sage_field = sage.write_field(field.p, inside.modulus, inside.generator_name)
-        return inside.sage_field
-    assert isinstance(field, GF)
-    if (degree := field._partner(K).degree) % field.degree:
-        raise FieldMismatch(f"Sage's field has degree {degree}, so it does not hold {inside.name}")
-    return K

@@ -1,6 +1,6 @@
 """LaTeX for Jupyter. Long numbers lose their middle digits there; `repr` keeps them all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gmpy2 import digits
 
@@ -37,11 +37,21 @@ def latex_field(p: int, degree: int) -> str:
     return rf"\mathbb{{F}}_{{{size}}}"
 
 
+def latex_sum(terms: Iterable[tuple[str, str]]) -> str:
+    """A sum of coefficients times monomials, without the zeros and ones."""
+    written = []
+    for coefficient, monomial in terms:
+        if monomial and coefficient == "1":
+            written.append(monomial)
+        elif monomial and " + " in coefficient:
+            written.append(f"({coefficient}){monomial}")
+        elif coefficient != "0":
+            written.append(coefficient + monomial)
+    return " + ".join(written) or "0"
+
+
 def latex_polynomial(coefficients: Sequence[int], letter: str) -> str:
-    """A polynomial, from its constant term up, without the zeros and ones."""
-    terms = [
-        latex_integer(c) * (c != 1 or not k) + _power(letter, k) * (k > 0)
-        for k, c in enumerate(coefficients)
-        if c
-    ]
-    return " + ".join(terms) or "0"
+    """A polynomial, from its constant term up."""
+    return latex_sum(
+        (latex_integer(c), _power(letter, k) if k else "") for k, c in enumerate(coefficients)
+    )

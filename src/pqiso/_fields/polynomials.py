@@ -94,6 +94,12 @@ def roots(coefficients: Sequence[FieldElement]) -> list[FieldElement]:
     return sorted((element_of(inside, root) for root, _ in found), key=sort_key)
 
 
+def both_roots(square: FieldElement) -> list[FieldElement]:
+    """Both square roots, or none."""
+    root = sqrt_or_none(square)
+    return [] if root is None else [root, -root]
+
+
 def quadratic_roots(b: FieldElement, c: FieldElement) -> list[FieldElement]:
     """The roots of x^2 + b x + c. A double root comes twice."""
     root = sqrt_or_none(b * b - 4 * c)

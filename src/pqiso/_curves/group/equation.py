@@ -18,7 +18,7 @@ from ..._fields import (
     FieldElement,
     context_of,
     cubic_roots,
-    latex_combination,
+    latex_sum,
     multiply_add,
     sqrt_or_none,
 )
@@ -195,9 +195,9 @@ class Equation:
 
     def latex(self) -> str:
         """The equation as the user gave it."""
-        a1, a2, a3, a4, a6 = self.a_invariants()
-        left = latex_combination([(self.B, "y^2"), (a1, "xy"), (a3, "y")])
-        return f"{left} = {latex_combination([(1, 'x^3'), (a2, 'x^2'), (a4, 'x'), (a6, '')])}"
+        B, a1, a2, a3, a4, a6 = map(self.context.latex, (self.B, *self.a_invariants()))
+        left = latex_sum([(B, "y^2"), (a1, "xy"), (a3, "y")])
+        return f"{left} = {latex_sum([('1', 'x^3'), (a2, 'x^2'), (a4, 'x'), (a6, '')])}"
 
     # Twists
 

@@ -12,10 +12,8 @@ from ..._fields import (
     NoSolution,
     WrongOrder,
     as_multiple,
-    assemble_logarithms,
     check_fits,
-    digit_layout,
-    logarithms_in_field,
+    native_logarithms,
     radices_of,
     with_true_order,
 )
@@ -49,11 +47,11 @@ def _through_pairings(target: Point, base: Point, n: int) -> int | None:
     The pairing is perfect, so such points are common. None means that none was met, or that the
     target is no multiple of the base.
     """
-    radical = prod(set(radices_of(n)))
+    inside, radical = equation(base).context, prod(set(radices_of(n)))
     for helper in islice(_helpers(base, n), tuning.MOST_PAIRING_HELPERS):
         value = pairing.tate(base, helper, n)
         if (value ** (n // radical)).order(radical) == radical:
-            (k,) = logarithms_in_field([pairing.tate(target, helper, n)], value, n)
+            (k,) = inside.logarithms([pairing.tate(target, helper, n)], value, n)
             return k if k * base == target else None
     return None
 
@@ -68,8 +66,7 @@ def on_curve(target: Point, base: Point, n: int) -> int:
                 return k
     frame = curve.frame()
     points = encode_points((base, target), frame.via)
-    found = curve.context.arithmetic.negated_logs(frame.curve, points, digit_layout(n, 1, True))
-    return assemble_logarithms(*found, n)[0]
+    return native_logarithms(curve.context.arithmetic, frame.curve, points, 1, n)[0]
 
 
 def in_basis(R: Point, P: Point, Q: Point, n: int) -> tuple[int, int]:
@@ -78,7 +75,7 @@ def in_basis(R: Point, P: Point, Q: Point, n: int) -> tuple[int, int]:
     radices_of(n)
     base, *targets = pairing.weil([P, Q, R], n, _NAMES)
     try:
-        b, minus_a = logarithms_in_field(targets, base, n)
+        b, minus_a = equation(R).context.logarithms(targets, base, n)
     except WrongOrder:
         raise WrongOrder(f"the two points are not a basis of E[n] (n is {describe(n)})") from None
     return -minus_a % n, b
@@ -95,7 +92,7 @@ def _beside_larger(R: Point, P: Point, Q: Point, n: int, m: int) -> tuple[int, i
             raise WrongOrder(
                 "the two points are not a basis: they have a common multiple other than zero"
             )
-        (b,) = logarithms_in_field([target], base, m)
+        (b,) = equation(R).context.logarithms([target], base, m)
     return on_curve(R - b * Q, P, n), b
 
 

@@ -16,7 +16,6 @@ from ..._fields import (
     as_multiple,
     element_order,
     is_from_sage,
-    latex_element,
     multiply_add,
     sqrt_or_none,
     with_hints,
@@ -250,7 +249,8 @@ class Point(_Projective[C_co]):
         return f"Point({self._x}, {self.y})" if self else "Point(infinity)"
 
     def _repr_latex_(self) -> str:
-        return rf"$({latex_element(self._x)},\ {latex_element(self.y)})$" if self else _INFINITY
+        latex = self._equation.context.latex
+        return rf"$({latex(self._x)},\ {latex(self.y)})$" if self else _INFINITY
 
 
 class XPoint(_Projective[C_co]):
@@ -349,7 +349,7 @@ class XPoint(_Projective[C_co]):
         return f"XPoint({self._x})" if self else "XPoint(infinity)"
 
     def _repr_latex_(self) -> str:
-        return rf"$({latex_element(self._x)},\ \pm y)$" if self else _INFINITY
+        return rf"$({self._equation.context.latex(self._x)},\ \pm y)$" if self else _INFINITY
 
 
 AnyPoint = TypeVar("AnyPoint", bound=Point | XPoint)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import SupportsIndex, TypeVar
 
 from .._compiler import loop_plans
-from .._native.arithmetic import DigitLayout, Status
+from .._native.arithmetic import Arithmetic, DigitLayout, Status
 from .._util.coerce import describe
 from .._util.errors import InvalidParameters
 from .errors import NoSolution, WrongOrder
@@ -58,7 +58,7 @@ def radices_of(n: int) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=64)
-def digit_layout(n: int, targets: int, on_curve: bool) -> DigitLayout:
+def _digit_layout(n: int, targets: int, on_curve: bool) -> DigitLayout:
     """How the native code finds so many logarithms to a base of order n."""
     if n == 1:
         return DigitLayout((), (), 0)
@@ -66,8 +66,12 @@ def digit_layout(n: int, targets: int, on_curve: bool) -> DigitLayout:
     return DigitLayout(radices_of(n), strategy.vector, strategy.stored)
 
 
-def assemble_logarithms(status: Status, digits: Sequence[Sequence[int]], n: int) -> list[int]:
-    """The logarithms, from what the native code returned."""
+def native_logarithms(
+    arithmetic: Arithmetic, curve: bytes | None, encoded: bytes, targets: int, n: int
+) -> list[int]:
+    """Logarithms on a curve, or else in the field. `encoded` is a base of order n, then targets."""
+    layout = _digit_layout(n, targets, curve is not None)
+    status, digits = arithmetic.negated_logs(curve, encoded, layout)
     if status is Status.WRONG_ORDER:
         raise WrongOrder(f"the order of the base is not the one given, {describe(n)}")
     if status is Status.NO_SOLUTION:
