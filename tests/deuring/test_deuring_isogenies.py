@@ -178,6 +178,16 @@ def test_every_rational_kernel_gives_velus_isogeny(p):
         assert ideal.norm > 600 or phi.kernel_polynomial() == psi.kernel_polynomial()
 
 
+@pytest.mark.parametrize("p", [11, 1019, 23, 29, 41])  # these are 3, 3, 7, 5 and 1 mod 8
+def test_every_kernel_whose_order_is_a_power_of_two_has_an_ideal(p):
+    D = correspondence(p)
+    for k in range(1, D.f + 1):
+        P, Q = D.basis(k)
+        for kernel in (R for m in range(2**k) for R in (P + m * Q, Q + m * P)):
+            ideal = D.kernel_to_ideal(kernel)
+            assert ideal.norm == 2**k and not any(D.endomorphism(x)(kernel) for x in ideal.basis())
+
+
 def check_isogeny(phi, rng, twist=True):
     """Properties that no map but an isogeny of this degree has."""
     E, n = phi.domain, phi.domain.field.p + 1

@@ -107,8 +107,9 @@ class Correspondence:
         def image(element: Any) -> list[int]:
             return [row[0] * x + row[1] * y for row in start.action(element, n)]
 
-        if start.q == 1 and n.bit_count() == 1:
-            # theta has no eigenvector modulo 2, so K and theta K are a basis. Write omega K in it.
+        if start.p % 8 == 7 and n.bit_count() == 1:
+            # At these primes, theta has an odd trace and norm, and so no eigenvector modulo 2.
+            # Then K and theta K are a basis, and we write omega K in it.
             theta, omega = self.order(0, 1, 0, 1), self.order(0, 0, 1)
             (tx, ty), (ox, oy) = image(theta), image(omega)
             scale = pow(x * ty - y * tx, -1, n)
