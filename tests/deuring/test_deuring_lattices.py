@@ -49,6 +49,15 @@ def test_a_maximal_order_of_every_small_algebra():
         assert abs(traces.det()) == order.algebra.discriminant**2
 
 
+def test_coordinates_stay_on_the_basis_of_an_order_that_equals_the_special_one():
+    B = QuaternionAlgebra(431)
+    order = B.lattice(B.special_order().basis()).left_order()
+    basis = order.basis()
+    assert order(0, 0, 1) == basis[2]
+    order.hermite_basis()  # this finds out that it is the special order
+    assert order.basis() == basis and order.coordinates(basis[2]) == (0, 0, 1, 0)
+
+
 def test_orders(cases):
     for B, case in cases("orders"):
         if not case["is_order"]:

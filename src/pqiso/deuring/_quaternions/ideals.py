@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import count, islice, product
@@ -145,17 +145,21 @@ class LeftIdeal:
     def _reduced(self) -> list[Vector]:
         return forms.reduced(self._table, self._span.rows)
 
+    @cached_property
+    def _basis_rows(self) -> Sequence[Vector]:
+        return self._reduced if self._algebra.is_definite() else self._span.rows
+
     def basis(self) -> Basis:
         """A basis over the integers.
 
         In a definite algebra it is reduced: its norms are the successive minima, so its first
         element is a shortest one. In an indefinite algebra it is in Hermite's form.
         """
-        if self._fast:
+        # An order may learn late that it is O0, and its basis must stay that of its coordinates.
+        if self._fast and not isinstance(self, Order):
             first, second = self.reduced_basis()
             return first, self._algebra.i * first, second, self._algebra.i * second
-        rows = self._reduced if self._algebra.is_definite() else self._span.rows
-        a, b, c, d = map(self._element, rows)
+        a, b, c, d = map(self._element, self._basis_rows)
         return a, b, c, d
 
     def _shortest(self, what: str) -> Quaternion:
@@ -371,10 +375,6 @@ class Order(LeftIdeal):
         """The element with these integer coordinates on `basis()`."""
         weights = [as_int(value, "a coordinate") for value in (a, b, c, d)]
         return self._element(combine(weights, self._basis_rows))
-
-    @cached_property
-    def _basis_rows(self) -> list[Vector]:
-        return [fraction_of(x * self._span.denominator)[0] for x in self.basis()]
 
     def coordinates(self, element: Operand) -> tuple[int, int, int, int]:
         """The coordinates of an element of the order on `basis()`."""
