@@ -13,7 +13,8 @@ from sqisign_cases import TOY, accepts, known_answer, readable_verify
 
 import pqiso
 from pqiso import sqisign
-from pqiso.deuring import QuaternionAlgebra, short_odd_element
+from pqiso.deuring import QuaternionAlgebra
+from pqiso.deuring._internal import short_odd_element
 from pqiso.sqisign._formats import normal_form
 
 

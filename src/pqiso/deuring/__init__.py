@@ -6,19 +6,13 @@ time it.
 
 from .._util.public import publish as _publish
 from ._correspondence import Correspondence
-from ._isogenies import matrices as matrices
-from ._isogenies.canonical import canonical_basis as canonical_basis
-from ._isogenies.kani import kani_images as kani_images
 from ._isogenies.maps import IdealIsogeny
-from ._isogenies.matrices import Basis as Basis
 from ._quaternions.algebra import QuaternionAlgebra, from_sage
 from ._quaternions.elements import Quaternion
 from ._quaternions.ideals import LeftIdeal, Order
-from ._quaternions.sampling import short_odd_element as short_odd_element
 from ._quaternions.special import SpecialOrder
 from ._rings import curve_from_order, endomorphism_ring
 
-# The other names above are for pqiso's own SQIsign.
 __all__ = [
     "Correspondence",
     "IdealIsogeny",

@@ -7,7 +7,7 @@ from itertools import count
 from gmpy2 import jacobi
 
 from .._curves import Curve, FieldElement, equation, lift_basis
-from ..deuring import Basis
+from ..deuring._internal import Basis
 
 _MAX_INDEX = 127
 

@@ -20,16 +20,8 @@ from .._curves import Curve
 from .._native.engine import Engine
 from .._util.coerce import encode_integers
 from .._util.errors import InvalidKey, InvalidParameters
-from ..deuring import (
-    Basis,
-    Correspondence,
-    IdealIsogeny,
-    LeftIdeal,
-    canonical_basis,
-    kani_images,
-    matrices,
-    short_odd_element,
-)
+from ..deuring import Correspondence, IdealIsogeny, LeftIdeal
+from ..deuring._internal import Basis, canonical_basis, kani_images, matrices, short_odd_element
 from . import _formats as formats
 from ._formats import PrivatePart
 from ._hints import hinted_basis

@@ -1,7 +1,8 @@
 """An isogeny of odd degree to the curve of an ideal, by a chain in dimension two.
 
 This needs p = c 2^f - 1 with a small c. For an element x of the ideal I with an odd
-d = N(x) / N(I), Kani's lemma evaluates the isogeny of the equivalent ideal of norm d.
+d = N(x) / N(I), Kani's lemma evaluates the isogeny of the equivalent ideal of norm d. The lemma
+is in Kani, "The number of curves of genus two with elliptic differentials", 1997.
 """
 
 from __future__ import annotations
@@ -9,13 +10,14 @@ from __future__ import annotations
 import random
 from typing import NamedTuple
 
+from ..._curves import XPoint
+from ..._varieties import Product
 from .._quaternions.elements import Quaternion
 from .._quaternions.ideals import LeftIdeal, elements_by_size
 from .._quaternions.integers import gcd
 from . import matrices, norm_equation
 from .basis import MAX_COFACTOR
 from .canonical import canonical_basis
-from .kani import kani_images
 from .matrices import Basis
 from .smooth import scaled_norm
 from .start import Start
@@ -28,6 +30,25 @@ def allows(start: Start) -> bool:
     cofactor = (start.p + 1) >> start.f
     limit = MAX_COFACTOR if start.p >> 112 else 1024
     return start.q == 1 and cofactor < limit and cofactor**4 << 16 < start.p
+
+
+def kani_images(
+    basis: Basis, far: Basis, n: int, points: Basis | None = None
+) -> tuple[list[XPoint], list[XPoint]]:
+    """The images of P, Q and P - Q under the isogenies phi and tau that start a square.
+
+    phi has an odd degree d, and tau has the degree 2^n - d. `basis` is a basis of E[2^(n+2)], and
+    `far` is its image in the opposite corner of the square, divided by d. The points P and Q lie
+    on E. By default they are the basis.
+    """
+    (P, Q), zero = points or basis, far[0].curve.infinity
+    T1, T2 = zip(basis, far, strict=True)
+    # The chain sends 2 T2 to a point of order 2 on the codomain of phi, which tells it apart.
+    pushed = [(P, zero), (Q, zero), (P - Q, zero), (T2[0] + T2[0], T2[1] + T2[1])]
+    chain = Product(P.curve, zero.curve).isogeny([T1, T2], length=n, points=pushed)
+    *images, (marker, _) = chain.images
+    left, right = [image[0] for image in images], [image[1] for image in images]
+    return (left, right) if marker else (right, left)
 
 
 class Chain(NamedTuple):

@@ -1,13 +1,19 @@
-"""A uniform isogeny of small odd degree between the curves of two ideals, as SQIsign's response."""
+"""What SQIsign uses of the correspondence, beyond its public names."""
 
 from __future__ import annotations
 
 import random
 
-from . import forms, gaussian
-from .elements import Quaternion, table_of
-from .ideals import LeftIdeal, gaussian_of
-from .integers import combine, conjugate, inner
+from ._isogenies import matrices
+from ._isogenies.canonical import canonical_basis
+from ._isogenies.chains import kani_images
+from ._isogenies.matrices import Basis
+from ._quaternions import forms, gaussian
+from ._quaternions.elements import Quaternion, table_of
+from ._quaternions.ideals import LeftIdeal, gaussian_of
+from ._quaternions.integers import combine, conjugate, inner
+
+__all__ = ["Basis", "canonical_basis", "kani_images", "matrices", "short_odd_element"]
 
 # About one draw in seven succeeds, unless the lattice has hardly any such element.
 _MAX_DRAWS = 4096
