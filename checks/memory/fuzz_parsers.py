@@ -26,7 +26,8 @@ PARSERS = """_util.coerce _util.files _util.key_text cli._csidh_keys cli._key_fi
     cssi._solve ecc._group ecc._keys params._csidh params._sidh params._sidh_bases
     planner._scheduling.births planner._scheduling.replay planner._scheduling.steps
     planner._reading.arrays planner._reading.read planner._reading.read_csv planner._reading.tokens
-    planner._costs planner._tables _util.trees sidh._keys sidh._validation
+    planner._reading.read_costs planner._costs planner._tables _util.trees
+    sidh._keys sidh._validation
     cli._sqisign_keys sqisign._formats sqisign._keys
     cli._mike_keys mike._keys mike._validation params._mike"""
 

@@ -1,7 +1,8 @@
-"""Text from a user's file, on its way in and on its way to a terminal."""
+"""Text on its way in from a user's file, and on its way out to a terminal."""
 
 import io
 import json
+from collections.abc import Iterable, Sequence
 
 
 def decode_text(data: bytes) -> str:
@@ -12,6 +13,19 @@ def decode_text(data: bytes) -> str:
     """
     text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace").read()
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\u00a0", " ")
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, and with its control characters escaped."""
+    return repr(text[:40])
+
+
+def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table whose columns are never wrapped or cut, so that it survives a pipe."""
+    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
 def escaped(text: str) -> str:

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, redirect_stdout
 
 from .._native.engine import Engine
 from .._util.files import output_descriptor
+from .._util.text import aligned
 
 
 def add_engine_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +43,4 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print aligned columns, never wrapped or cut, so that the output survives a pipe."""
-    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    print(aligned(header, rows))

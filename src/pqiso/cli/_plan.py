@@ -3,7 +3,7 @@
 import argparse
 import sys
 import warnings
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,11 @@ from .. import planner
 from .._util.errors import InvalidParameters, InvalidStrategy
 from .._util.files import Output, check_output, write_outputs
 from .._util.text import escaped
-from ..planner._costs import COST_KEYS, Costs, as_cost
-from ..planner._reading.read import Document, parse_document, read_document, read_limited
-from ..planner._schedule import Plan
-from ..planner._writing.export import WRITERS, check_name
-from ..planner._writing.plot import as_size, check_picture, rendered
+from ..planner import _internal as plans
+from ..planner._internal import COST_KEYS, METHODS, WRITERS, Costs, Document, Plan
 from . import _plan_costs as values
 from ._common import add_force_argument, add_json_argument
-from ._plan_report import TEXTBOOK, by_method, report
 
-_METHODS = ("optimal", "thesis", "thesis-appendix", "thesis-ladder-split", *TEXTBOOK)
 _SUFFIXES = {
     ".h": "c",
     ".m": "magma",
@@ -44,21 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "A COST is a number, counts such as 4M+2S, a list by degree such as 3:12,5:21, or @FILE "
         "for a list by position.",
     ).add_argument
-    add(
-        "-p",
-        "--mul-cost",
-        type=values.cost,
-        metavar="COST",
-        help="multiplying by a degree (default 1)",
-    )
-    add(
-        "-q",
-        "--eval-cost",
-        type=values.cost,
-        metavar="COST",
-        help="evaluating an isogeny (default 1)",
-    )
-    add("--construct-cost", type=values.cost, metavar="COST", help="constructing one (default 0)")
+    add_cost = partial(add, type=values.cost, metavar="COST")
+    add_cost("-p", "--mul-cost", help="multiplying by a degree (default 1)")
+    add_cost("-q", "--eval-cost", help="evaluating an isogeny (default 1)")
+    add_cost("--construct-cost", help="constructing one (default 0)")
     add("--weights", type=values.weights, help="prices of counts, in M, as S=0.8,a=0.05")
     add(
         "--curve-mul-cost",
@@ -66,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COSTS",
         help="multiplying on certain curves, as 0:32,5:none",
     )
-    add("--setup-cost", type=values.cost, metavar="COST", help="paid on each curve that multiplies")
+    add_cost("--setup-cost", help="paid on each curve that multiplies")
     add("-k", "--cores", type=int, metavar="K", help="cores or lanes (default 1)")
     add("--extra-points", type=int, metavar="N", help="points carried through every isogeny")
     add("--degrees", type=values.degrees, help="the degrees in isogeny order, as 3^70,5^45")
@@ -81,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--backend", help="which back end to measure (default auto)")
 
     add = parser.add_argument_group("strategy").add_argument
-    add("--method", choices=_METHODS, metavar="NAME", help=f"one of {', '.join(_METHODS)}")
+    add("--method", choices=METHODS, metavar="NAME", help=f"one of {', '.join(METHODS)}")
     add("--max-stored", type=int, metavar="N", help="save at most N kernel multiples at once")
     add("--lower-leaves", type=int, metavar="N", help="the lower triangle of thesis-ladder-split")
     add("--check", "--strategy", metavar="FILE", help="cost this strategy; - is standard input")
@@ -89,13 +73,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("schedule").add_argument
     add("--schedule", action="store_true", help="plan for threads: no barrier after each isogeny")
-    add("--sync-cost", type=values.number, metavar="COST", help="for a value to reach another core")
-    add(
-        "--ladder-cost",
-        type=values.number,
-        metavar="COST",
-        help="of the main ladder; plans shorter ones",
-    )
+    add_cost = partial(add, type=values.number, metavar="COST")
+    add_cost("--sync-cost", help="for a value to reach another core")
+    add_cost("--ladder-cost", help="of the main ladder; plans shorter ones")
     add(
         "--generators",
         type=int,
@@ -171,11 +151,8 @@ def _calibrate(
     degrees, by_degree = _plan_measured.sidh_costs(args.calibrate, args.party or "alice", engine)
     measured["leaves"] = len(degrees)
     own_chain = args.degrees in (None, list(degrees))
-    if (
-        len(set(degrees)) > 1
-        and own_chain
-        and _leaves(args, document, len(degrees)) == len(degrees)
-    ):
+    own_chain &= _leaves(args, document, len(degrees)) == len(degrees)
+    if own_chain and len(set(degrees)) > 1:
         return {**measured, **by_degree, "degrees": degrees}
     commonest = max(set(degrees), key=degrees.count)
     return measured | {key: costs[commonest] for key, costs in by_degree.items()}
@@ -191,36 +168,6 @@ def _leaves(args: argparse.Namespace, document: Document | None, measured: int |
         if leaves is not None:
             return int(leaves)
     raise InvalidParameters("give the number of leaves, or --degrees, --check or --calibrate")
-
-
-def _ladder_cost(main: float, costs: Costs, fixed_base: bool) -> Callable[[int], float]:
-    """A ladder shrinks with its row. Without precomputed multiples, multiplications follow it."""
-    e, main = costs.leaves, as_cost(main, "--ladder-cost")
-    return lambda row: main * (e - row) / e + (0 if fixed_base else sum(costs.mul[e - row :]))
-
-
-def _ladder_split(
-    args: argparse.Namespace, costs: Costs, scheduling: dict[str, Any]
-) -> tuple[Plan, list[str]]:
-    e, model = costs.leaves, costs.arguments()
-    scheduling.setdefault("ladder_cost", lambda row: sum(costs.mul[: e - row]))
-    split = planner.thesis_ladder_split(
-        e,
-        model["mul_cost"],
-        model["eval_cost"],
-        costs.cores,
-        construct_cost=model["construct_cost"],
-        ladder_cost=scheduling["ladder_cost"],
-        lower_leaves=args.lower_leaves,
-    )
-    note = (
-        f"As the thesis counts: b = {split.lower.leaves - 1}, {split.multiplications} "
-        f"multiplications, {split.evaluations} serial and {split.rounds} parallel evaluations."
-    )
-    rows = split.vector[:1]
-    return planner.schedule(e, **model, **scheduling, strategy=split.vector, ladder_rows=rows), [
-        note
-    ]
 
 
 def _output_format(args: argparse.Namespace) -> str:
@@ -241,10 +188,10 @@ def _check_outputs(args: argparse.Namespace) -> None:
     """Fail now, not after the search."""
     inputs = [*values.files_in(vars(args).values()), *filter(None, [args.check, args.calibrate])]
     if args.plot is not None:
-        check_picture(args.plot)
+        plans.check_picture(args.plot)
         check_output(args.plot, args.force, inputs)
     if args.size is not None:
-        as_size(args.size)
+        plans.as_size(args.size)
     if args.output is not None:
         check_output(args.output, args.force, inputs)
         if args.plot is not None and Path(args.plot).resolve() == Path(args.output).resolve():
@@ -253,10 +200,10 @@ def _check_outputs(args: argparse.Namespace) -> None:
 
 def _checked_file(args: argparse.Namespace) -> Document | None:
     if args.check != "-":
-        return None if args.check is None else read_document(args.check, args.name)
+        return None if args.check is None else plans.read_document(args.check, args.name)
     if sys.stdin is None:
         raise InvalidParameters("standard input is closed")
-    return parse_document(read_limited(sys.stdin.buffer), args.name)
+    return plans.read_stream(sys.stdin.buffer, args.name)
 
 
 def _settle_costs(
@@ -283,7 +230,7 @@ def _settle_costs(
         if vars(args)[key] is not None:
             scheduling[key] = vars(args)[key]
     if args.ladder_cost is not None:
-        scheduling["ladder_cost"] = _ladder_cost(args.ladder_cost, costs, args.fixed_base)
+        scheduling["ladder_cost"] = plans.ladder_cost(args.ladder_cost, costs, args.fixed_base)
     if document and "order" in scheduling:
         # A file's own operations were placed for its own costs. Under others, place them afresh.
         same = all(model[key] == cost for key, cost in stated.items())
@@ -301,13 +248,13 @@ def _find(
     costs, scheduling = _settle_costs(args, document, scheduled)
     label = "given" if document else args.method or "optimal"
     if args.method == "thesis-ladder-split":
-        split, notes = _ladder_split(args, costs, scheduling)
-        return split, f"{label}, scheduled", notes
+        split, note = plans.ladder_split(costs, scheduling, args.lower_leaves)
+        return split, f"{label}, scheduled", [note]
     keywords = {**costs.arguments(), **scheduling, "max_stored": args.max_stored}
     if scheduled and not document and not args.method:
         effort = 1 if args.effort is None else args.effort
         return planner.schedule(costs.leaves, **keywords, effort=effort), "schedule", []
-    strategy = document.strategy if document else by_method(label, costs, args.max_stored)
+    strategy = document.strategy if document else plans.by_method(label, costs, args.max_stored)
     if scheduled:
         found = planner.schedule(costs.leaves, **keywords, strategy=strategy)
         return found, f"{label}, scheduled", []
@@ -323,7 +270,7 @@ def run(args: argparse.Namespace) -> None:
     if document and not (name := name.rpartition(".")[2]).isidentifier():
         name = "strategy"  # it only chose a list, which may have any name
     if style != "table":
-        check_name(name, style)
+        plans.check_name(name, style)
     scheduled = bool(args.schedule or (document and document.scheduling))
     scheduled |= args.method == "thesis-ladder-split"
     _check_flags(args, scheduled)
@@ -333,7 +280,7 @@ def run(args: argparse.Namespace) -> None:
         party = "an exchange" if _is_mike(args) else args.party or "alice"
         notes.insert(0, f"Costs are nanoseconds, measured for {party} at {args.calibrate}.")
     if style == "table":
-        text = report(plan, label, notes, escaped(name), args.max_stored)
+        text = plans.comparison(plan, label, notes, escaped(name), args.max_stored)
     else:
         text = planner.export(plan, style, name)
     outputs = [] if args.output is None else [Output(args.output, text.encode())]
@@ -345,7 +292,7 @@ def run(args: argparse.Namespace) -> None:
             labels=not args.no_labels,
             timeline=not args.no_timeline,
         )
-        outputs.append(Output(args.plot, rendered(figure, check_picture(args.plot))))
+        outputs.append(Output(args.plot, plans.rendered(figure, args.plot)))
     write_outputs(outputs, args.force)
     if args.output is None:
         sys.stdout.write(text)

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from .._util.errors import InvalidStrategy
+from .._util.text import quoted
 from .._util.trees import MAX_LEAVES
-from ..planner._reading.read import text_of
-from ..planner._reading.tokens import quoted, without_comments
+from ..planner._internal import read_cost_cells
 
 _Key = TypeVar("_Key")
-_MAX_COST_FILE = 1 << 20
 
 
 def number(text: str) -> float:
@@ -66,29 +66,15 @@ def files_in(values: Iterable[Any]) -> Iterator[str]:
 
 
 def _from_file(path: str) -> list[Any]:
-    """Costs by position: a list, in brackets or not, with perhaps one word above it."""
     try:
-        with open(path, "rb") as stream:
-            data = stream.read(_MAX_COST_FILE + 1)
+        cells = read_cost_cells(path)
     except OSError as error:
         raise argparse.ArgumentTypeError(f"{path}: {error.strerror}") from None
-    if len(data) > _MAX_COST_FILE:
-        raise argparse.ArgumentTypeError(f"{path}: a file of costs may have at most 1 MiB")
-    text = without_comments(text_of(data)).strip()
-    if text.startswith("[") and text.endswith("]"):
-        text = text[1:-1].replace("\n", " ")
-    lines = [line.strip(" \t,;") for line in text.split("\n")]
-    rows = [re.split(r"\s*[,;]\s*|(?<![\s+])\s+(?![\s+])", line) for line in lines if line]
-    if rows and re.fullmatch(r'"?[^\W\d][\w ]*"?', " ".join(rows[0])):
-        del rows[0]
-    # An index beside each cost, or a decimal comma, would otherwise pass for more costs.
-    if len(rows) > 1 and all(len(row) == 2 for row in rows):
-        raise argparse.ArgumentTypeError(
-            f"{path}: there are two columns; keep only the costs, and write decimals with a point"
-        )
+    except InvalidStrategy as error:
+        raise argparse.ArgumentTypeError(f"{path}: {error}") from None
     costs = CostFile()
     costs.path = path
-    for cell in (cell.strip('"') for row in rows for cell in row):
+    for cell in cells:
         try:
             costs.append(_price(cell))
         except argparse.ArgumentTypeError as error:

@@ -1,10 +1,9 @@
 """`pqiso tables`: rebuild the strategy tables of the named SIDH and MIKE sets, or check them."""
 
 import argparse
-import json
 import os
 import sys
-from itertools import groupby, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from .._util.files import check_output, decode_text, write_output
 from ..mike._internal import chain
 from ..params import _mike
 from ..params._sidh import NAMES, ROLES, Parameters
-from ..planner._tables import FORMAT, VERSION
+from ..planner._internal import tables_text
 from ..sidh._internal import Task, search
 from ._common import add_force_argument
 
@@ -24,7 +23,6 @@ from ._common import add_force_argument
 _MACHINES = (*((False, cores) for cores in (1, 2, 3, 4, 8)), (True, 1), (True, 2))
 _EFFORT = 0.1
 _NAMES = (*NAMES, *_mike.NAMES)
-_UNIT = "products in {}; a cost by position is a list of [run length, cost]"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,55 +36,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_force_argument(parser)
 
 
-def _runs(values: Any) -> list[list[float]]:
-    return [[len(list(run)), value] for value, run in groupby(values)]
-
-
 def _table(task: Task, cores: int) -> dict[str, Any]:
     recipe = recipe_of(search(task, cores, _EFFORT))
-    costs = {k: _runs(v) if isinstance(v, tuple) else v for k, v in task.costs.items()}
     ladders = {str(row): task.ladder_cost(row) for row in recipe["ladder_rows"]}
     return {
         "party": task.role,
         "phase": task.phase,
         "packed": task.packed,
         "cores": cores,
-        "degrees": _runs(task.party.degrees),
-        "costs": {**costs, "sync_cost": task.sync_cost, "ladder_cost": ladders},
+        "degrees": tuple(task.party.degrees),
+        "costs": {**task.costs, "sync_cost": task.sync_cost, "ladder_cost": ladders},
         "cost": round(task.priced(cores).scheduled(**recipe).cost, 2),
         **recipe,
-        "advance": recipe["advance"] if any(recipe["advance"]) else [],
     }
 
 
 def _mike_table(parameters: _mike.Parameters, packed: bool, cores: int) -> dict[str, Any]:
     """A table for one core is a plain strategy, which any program can follow."""
     priced = chain(parameters, packed).priced(parameters.p, Layout("portable", packed, cores))
-    plan = priced.search(_EFFORT)
-    recipe = recipe_of(plan)
-    costs = {k: _runs(v) if isinstance(v, tuple) else v for k, v in priced.costs.items()}
+    recipe, costs = recipe_of(priced.search(_EFFORT)), dict(priced.costs)
     table = {"phase": "exchange", "packed": packed, "cores": cores, "costs": costs}
     if cores > 1:
         costs.update(sync_cost=priced.sync_cost, generators=priced.generators)
-        table["advance"] = recipe["advance"] if any(recipe["advance"]) else []
+        table["advance"] = recipe["advance"]
     return table | {"cost": round(priced.follow(recipe).cost, 2), "strategy": recipe["strategy"]}
 
 
-def _tables(name: str) -> list[dict[str, Any]]:
+def _text(name: str) -> str:
     if name in _mike.NAMES:
-        return [_mike_table(_mike.Parameters.named(name), *machine) for machine in _MACHINES]
-    return [
+        tables = [_mike_table(_mike.Parameters.named(name), *machine) for machine in _MACHINES]
+        return tables_text(name, "Fp", tables)
+    tables = [
         _table(Task(Parameters.named(name), role, fixed, packed=packed), cores)
         for role, fixed, (packed, cores) in product(ROLES, (True, False), _MACHINES)
     ]
-
-
-def _text(name: str) -> str:
-    header = {"format": FORMAT, "version": VERSION, "generator": "pqiso tables"}
-    header.update(parameters=name, unit=_UNIT.format("Fp" if name in _mike.NAMES else "Fp2"))
-    tables = [json.dumps(table, separators=(",", ":")) for table in _tables(name)]
-    lines = [f'  "{key}": {json.dumps(value)},' for key, value in header.items()]
-    return "\n".join(["{", *lines, '  "tables": [', "    " + ",\n    ".join(tables), "  ]", "}\n"])
+    return tables_text(name, "Fp2", tables)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
-"""The files that `pqiso tables` writes, each with many plans, as plans of `pqiso plan`."""
+"""The files that `pqiso tables` writes, each with many plans."""
 
-from itertools import islice, repeat
+import json
+from itertools import groupby, islice, repeat
 from typing import Any
 
 from .._util.errors import InvalidStrategy
@@ -9,8 +10,31 @@ from .._util.trees import MAX_LEAVES
 FORMAT, VERSION = "pqiso-strategy-tables", 1
 
 
+def _runs(values: Any) -> Any:
+    """A number as it is, or a tuple of values as a list of [run length, value]."""
+    if not isinstance(values, tuple):
+        return values
+    return [[len(list(run)), value] for value, run in groupby(values)]
+
+
+def _row(table: dict[str, Any]) -> str:
+    costs = {key: _runs(cost) for key, cost in table["costs"].items()}
+    degrees = {"degrees": _runs(table["degrees"])} if "degrees" in table else {}
+    return json.dumps(table | degrees | {"costs": costs}, separators=(",", ":"))
+
+
+def tables_text(parameters: str, field: str, tables: list[dict[str, Any]]) -> str:
+    """The file of a named set, whose costs count the products in `field`."""
+    unit = f"products in {field}; a cost by position is a list of [run length, cost]"
+    header = {"format": FORMAT, "version": VERSION, "generator": "pqiso tables"}
+    header.update(parameters=parameters, unit=unit)
+    lines = [f'  "{key}": {json.dumps(value)},' for key, value in header.items()]
+    rows = ",\n".join(f"    {_row(table)}" for table in tables)
+    return "\n".join(["{", *lines, '  "tables": [', rows, "  ]", "}\n"])
+
+
 def _expanded(runs: Any) -> Any:
-    """A number as it is, or the values of a list of [run length, value]."""
+    """The inverse of `_runs`."""
     if not isinstance(runs, list):
         return runs
     values = (value for length, item in runs for value in repeat(item, length))

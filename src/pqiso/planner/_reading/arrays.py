@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..._util.errors import InvalidStrategy
-from .tokens import NEWLINE, Group, as_integer, integers_in, is_number, is_word, quoted
+from ..._util.text import quoted
+from .tokens import NEWLINE, Group, as_integer, integers_in, is_number, is_word
 
 _ASSIGNMENTS = ("=", ":=", ":", "+=", "*=")
 _ENDS = (",", ";", NEWLINE)

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ..._util.coerce import as_bytes
 from ..._util.errors import InvalidStrategy
-from ..._util.files import decode_text
+from ..._util.text import decode_text, quoted
 from ..._util.trees import MAX_LEAVES, as_leaves
 from .. import _tables
 from .._costs import COST_KEYS, MAX_GENERATORS, as_count
@@ -18,7 +18,7 @@ from .._scheduling.replay import births_in
 from .._scheduling.steps import TableRow, checked_order, stored_in
 from .._strategy import Strategy
 from .._writing.describe import FORMAT, VERSION
-from . import read_csv as _read_csv
+from . import read_csv
 from .arrays import Array, arrays_of, stated_constant
 from .tokens import (
     MAX_DEPTH,
@@ -30,7 +30,6 @@ from .tokens import (
     is_number,
     is_word,
     nested,
-    quoted,
     tokens_of,
     too_much,
     without_comments,
@@ -68,7 +67,7 @@ def _choose(names: Sequence[str], wanted: str | None) -> int:
     inside = {
         i: name.removeprefix(prefix) for i, name in enumerate(names) if name.startswith(prefix)
     }
-    usual = set(_read_csv.VECTOR_NAMES)
+    usual = set(read_csv.VECTOR_NAMES)
     declared = [i for i, rest in inside.items() if set(rest.strip().lower().split(".")) <= usual]
     if len(declared) == 1:
         return declared[0]
@@ -104,7 +103,7 @@ def _order(fields: dict[str, Any]) -> list[Placement] | None:
             raise InvalidStrategy(f"{key} must be a list")
     if "steps" not in fields:
         listed = fields.get("operations")
-        return listed and [_read_csv.placement_of(op, i) for i, op in enumerate(listed)]
+        return listed and [read_csv.placement_of(op, i) for i, op in enumerate(listed)]
     generators = as_count(fields.get("generators", 1), "generators", 1, MAX_GENERATORS)
     steps = [TableRow.from_numbers(_integers(row, "a step"), generators) for row in fields["steps"]]
     needed = {
@@ -193,7 +192,7 @@ def _json_lists(
     for key in keys:
         if isinstance(value[key], dict):
             yield from _json_lists(value[key], (*path, key))
-        elif path and len(keys) == 1 and key.lower() in _read_csv.VECTOR_NAMES:
+        elif path and len(keys) == 1 and key.lower() in read_csv.VECTOR_NAMES:
             yield ".".join(path), value[key], value
         else:
             yield ".".join((*path, key)), value[key], value
@@ -242,11 +241,11 @@ def _from_source(text: str, tree: Group, arrays: list[Array], name: str | None) 
 
 def _from_csv(rows: list[dict[str, str]], name: str | None) -> Document:
     if "kind" not in rows[0] or "row" not in rows[0]:
-        return _document(_read_csv.splits_in(rows, name), {})
-    order = [_read_csv.placement_of(row, index) for index, row in enumerate(rows)]
+        return _document(read_csv.splits_in(rows, name), {})
+    order = [read_csv.placement_of(row, index) for index, row in enumerate(rows)]
     leaves = as_leaves(1 + max(sum(op.result or op[1:3]) * (op.row >= 0) for op in order))
     vector, advance = splits_of(births_in(order, leaves))
-    costs = _read_csv.costs_in(rows, order, leaves) if "cost" in rows[0] else {}
+    costs = read_csv.costs_in(rows, order, leaves) if "cost" in rows[0] else {}
     ladders = sorted({op.row for op in order if op.kind == "ladder"})
     fields = {"advance": advance, "ladder_rows": ladders, "operations": rows}
     if (generators := 1 + max(op.generator or 0 for op in order)) > 1:
@@ -312,7 +311,7 @@ def parse_document(data: str | bytes, name: str | None = None) -> Document:
     opening = [token for token in tokens[:_OPENING_TOKENS] if token != NEWLINE]
     if opening[:1] == ["{"] and opening[2:3] == [":"]:
         return _from_json(text, name, limit)
-    if (rows := _read_csv.rows_of(without_comments(text), name)) is not None:
+    if (rows := read_csv.rows_of(without_comments(text), name)) is not None:
         return _from_csv(rows, name)
     tree = nested(tokens)
     if arrays := arrays_of(tree):
@@ -324,16 +323,15 @@ def parse_document(data: str | bytes, name: str | None = None) -> Document:
     return _document(entries, {})
 
 
-def read_limited(stream: BinaryIO) -> bytes:
-    """Enough of a file to read it, or to know that it is too long."""
-    return stream.read(MAX_BYTES + 1)
+def read_stream(stream: BinaryIO, name: str | None) -> Document:
+    """Take enough of the stream to read it, or to know that it is too long."""
+    return parse_document(stream.read(MAX_BYTES + 1), name)
 
 
-def read_document(path: str | os.PathLike[str], name: str | None = None) -> Document:
-    with open(os.fspath(path), "rb") as stream:
-        data = read_limited(stream)
+def read_document(path: str | os.PathLike[str], name: str | None) -> Document:
     try:
-        return parse_document(data, name)
+        with open(os.fspath(path), "rb") as stream:
+            return read_stream(stream, name)
     except InvalidStrategy as error:
         raise InvalidStrategy(f"{os.fspath(path)}: {error}") from None
 

@@ -4,9 +4,10 @@ import csv
 from typing import Any
 
 from ..._util.errors import InvalidStrategy
+from ..._util.text import quoted
 from .._operations import EXTRA_ROW, Operation, Placement, dependency_graph
 from .._scheduling.replay import as_placement
-from .tokens import as_integer, is_number, quoted
+from .tokens import as_integer, is_number
 
 VECTOR_NAMES = ("vector", "strategy", "split", "splits")
 _HEADER_LINES = 50

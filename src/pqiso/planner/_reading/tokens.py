@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..._util.errors import InvalidStrategy
+from ..._util.text import quoted
 
 MAX_TOKENS = 300_000
 MAX_DEPTH = 50
@@ -81,11 +82,6 @@ def is_number(item: object) -> bool:
 
 def is_word(item: object) -> bool:
     return isinstance(item, str) and item.isidentifier()
-
-
-def quoted(text: str) -> str:
-    """A user's text for a message: short, and with its control characters escaped."""
-    return repr(text[:40])
 
 
 def as_integer(token: str, index: int) -> int:

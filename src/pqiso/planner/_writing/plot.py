@@ -185,7 +185,7 @@ def plot(
     the triangle into one axes, or the triangle and the timeline into a pair. Only `force` replaces
     a file that is not a plan or a picture of ours.
     """
-    suffix = check_picture(path)
+    check_picture(path)
     check_drawable(as_plan(plan))
     if not isinstance(title, str | bool):
         raise InvalidParameters(f"title must be a string or a bool, not {type(title).__name__}")
@@ -204,11 +204,12 @@ def plot(
         set_title = figure.suptitle if ax is None else panels[0].set_title
         set_title(headline(plan) if title is True else title, parse_math=False)
     if path is not None:
-        write_output(path, rendered(figure, suffix), force=force)
+        write_output(path, rendered(figure, path), force=force)
     return cast("Figure", figure)
 
 
-def rendered(figure: "Figure", suffix: str) -> bytes:
+def rendered(figure: "Figure", path: str | os.PathLike[str]) -> bytes:
+    """The bytes of the picture, in the format that the path asks for."""
     picture = io.BytesIO()
-    figure.savefig(picture, format=suffix)
+    figure.savefig(picture, format=check_picture(path))
     return sealed(picture.getvalue())
