@@ -8,8 +8,8 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from datetime import timedelta
 from math import prod
@@ -21,9 +21,10 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from .. import cssi
 from .._util.errors import InvalidParameters
-from ..cssi._estimates import NOTE
-from ..cssi._results import PREDICTED_C1, PREDICTED_C2, Listener
+from ..cssi._estimates import NOTE, PREDICTED_C1, PREDICTED_C2
 from ._common import add_engine_arguments, add_json_argument, engine_from, print_json, print_table
+
+Listener = Callable[[cssi.Progress], object]
 
 _THESIS_SIZES = (512, 448, 536, 614)
 _MOST_BITS = 10_000
@@ -135,8 +136,7 @@ def _describe(progress: cssi.Progress) -> str:
     return f"{text}, about {timedelta(seconds=round(min(progress.seconds_left, 1e13)))} left"
 
 
-@contextmanager
-def _log_lines() -> Iterator[Listener]:
+def _log_lines() -> Listener:
     due = monotonic() + 1
 
     def listener(progress: cssi.Progress) -> None:
@@ -145,7 +145,7 @@ def _log_lines() -> Iterator[Listener]:
             due = monotonic() + _LOG_SECONDS
             print(f"{progress.stage}: {_describe(progress)}", file=sys.stderr, flush=True)
 
-    yield listener
+    return listener
 
 
 @contextmanager
@@ -177,7 +177,7 @@ def _search_options(args: argparse.Namespace) -> Iterator[dict[str, Any]]:
         if args.quiet:
             yield options | {"progress": lambda _: None}
         else:
-            with _bar() if sys.stderr.isatty() else _log_lines() as listener:
+            with _bar() if sys.stderr.isatty() else nullcontext(_log_lines()) as listener:
                 yield options | {"progress": listener}
     except MemoryError:
         raise InvalidParameters("the system refused the memory; lower --memory") from None

@@ -11,7 +11,8 @@ from time import monotonic
 from typing import Any, NoReturn
 
 from .._util.errors import InvalidParameters
-from .._util.files import decode_text, write_output
+from .._util.files import write_output
+from .._util.text import decode_text
 from ._instance import Instance
 from ._results import InvalidCheckpoint, Tally
 

@@ -1,4 +1,4 @@
-"""What the generic attacks cost at any size (thesis 6.5). Every figure is a base-2 logarithm."""
+"""What the generic attacks cost at any size (thesis 6.5). Every cost is a base-2 logarithm."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ NOTE = (
     " recover a key from the auxiliary points in polynomial time, at every parameter size."
 )
 MAX_EXPONENT = 100_000
+# Collisions and distinct collisions for each table cell and function version (thesis, Remark 16).
+PREDICTED_C1, PREDICTED_C2 = 1.3, 1.1
 
 # (processors, space) in the rows of Tables 6.4 and 6.5.
 _BUDGETS = ((48, 64), (48, 80), (64, 80))

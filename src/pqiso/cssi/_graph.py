@@ -43,32 +43,13 @@ def draws(label: str, bound: int) -> Iterator[int]:
         yield int.from_bytes(stream.digest(bound.bit_length() // 8 + 16), "little") % bound
 
 
-def _sample_points(A: FieldElement) -> Iterator[FieldElement]:
-    field = A.field
-    return (field(1 + n, (1 + n) // field.p) for n in draws("point", field.size - 1))
-
-
 def _curve(A: FieldElement) -> Projective:
     return A + 2, A.field(4)
-
-
-def _j(curve: Projective) -> FieldElement:
-    numerator, denominator = j_invariant(*curve)
-    result: FieldElement = numerator / denominator
-    return result
 
 
 def affine(value: Projective) -> FieldElement:
     """X/Z, with 0 for infinity."""
     return value[0] / value[1] if value[1] else value[1]
-
-
-def j_of(A: FieldElement) -> FieldElement:
-    return _j(_curve(A))
-
-
-def is_supersingular(A: FieldElement) -> bool:
-    return Curve(A.field, A).is_supersingular()
 
 
 def _scale(point: Projective, curve: Projective, ell: int, times: int) -> Projective:
@@ -104,7 +85,9 @@ class Node:
 
     @property
     def j(self) -> FieldElement:
-        return _j(self.curve)
+        numerator, denominator = j_invariant(*self.curve)
+        result: FieldElement = numerator / denominator
+        return result
 
     def child(self, digit: int) -> Node:
         """Take the step under P + [digit]Q."""
@@ -136,8 +119,8 @@ class Tree:
         field, curve, native = self.A.field, _curve(self.A), Curve(self.A.field, self.A)
         cofactor = (field.p + 1) // self.ell**self.e
         found: dict[FieldElement, FieldElement] = {}  # x of the multiple of order ell -> x
-        for sample in _sample_points(self.A):
-            multiple = cofactor * native.x_point(sample)
+        for n in draws("point", field.size - 1):
+            multiple = cofactor * native.x_point(field(1 + n, (1 + n) // field.p))
             if not multiple:
                 continue
             point = multiple.x, field(1)

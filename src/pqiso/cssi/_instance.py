@@ -9,7 +9,7 @@ from itertools import count
 from types import MappingProxyType
 from typing import Any
 
-from .._curves import FieldElement, Fp2
+from .._curves import Curve, FieldElement, Fp2
 from .._util.coerce import as_bounded, as_choice, as_int, as_seed
 from .._util.errors import InvalidParameters
 from .._util.primes import is_prime, valuation
@@ -75,7 +75,7 @@ def _as_curve(value: Any, what: str, field: Fp2) -> tuple[int, int]:
     A = field(*parts)
     if A * A == 4:
         raise InvalidParameters(f"{what} is singular: its coefficient A is 2 or -2")
-    if not _graph.is_supersingular(A):
+    if not Curve(field, A).is_supersingular():
         raise InvalidParameters(
             f"{what} is not supersingular; give the Montgomery coefficient A, not the j-invariant"
         )
@@ -129,12 +129,9 @@ class Instance:
 
     def __init__(self, p: int | str, e: int, start: Any, target: Any, ell: int = 2) -> None:
         p, ell = _as_prime(p), _graph.as_ell(ell)
-        field = Fp2(p)
-        object.__setattr__(self, "p", p)
-        object.__setattr__(self, "e", _as_exponent(e, p, ell))
-        object.__setattr__(self, "start", _as_curve(start, "start", field))
-        object.__setattr__(self, "target", _as_curve(target, "target", field))
-        object.__setattr__(self, "ell", ell)
+        e, field = _as_exponent(e, p, ell), Fp2(p)
+        start, target = _as_curve(start, "start", field), _as_curve(target, "target", field)
+        self.__dict__.update(p=p, e=e, start=start, target=target, ell=ell)
 
     @classmethod
     def random(
@@ -167,9 +164,3 @@ class Instance:
         else:
             A = field(*_as_curve(start, "start", field))
         return cls(p, e, A, _random_walk(A, ell, e, f"target {seed}"), ell)
-
-
-def as_instance(value: Any) -> Instance:
-    if not isinstance(value, Instance):
-        raise InvalidParameters(f"expected a cssi.Instance, not {type(value).__name__}")
-    return value

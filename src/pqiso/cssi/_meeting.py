@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -59,7 +58,7 @@ class Meeting:
         invariants = _graph.double_edge_invariants(self._field, self.instance.ell)
         return np.array([fingerprint(self.instance.p, _pair(j)) for j in invariants], np.uint64)
 
-    def _plausible(self, pairs: Words) -> Iterator[Pair]:
+    def _plausible(self, pairs: Words) -> list[Pair]:
         """Drop, at native speed, false matches and paths that turn back in the middle.
 
         A target that is close to the start gives as many of the latter as there are leaves.
@@ -72,7 +71,7 @@ class Meeting:
                 for side, forest in enumerate(self._parents)
             )
             keep &= (before != after) | np.isin(near, self._double_edges)
-        return iter(sorted(map(tuple, pairs[keep].tolist())))
+        return sorted(map(tuple, pairs[keep].tolist()))
 
     def first_solution(self, pairs: Words) -> Pair | None:
         """The first of these (start leaf, target leaf) rows that solves the instance."""
@@ -91,6 +90,6 @@ class Meeting:
         if leaf is None:
             return None
         path = [curve.j_invariant() for curve in start.isogeny(leaf).curves()]
-        if path[-1] != _graph.j_of(target.A):
+        if path[-1] != target.top.j:
             return None
         return list(map(_pair, path)), _pair(start.kernel(leaf))

@@ -9,10 +9,8 @@ from typing import Any
 
 from .._curves import Curve, Fp2, Point
 from .._util.errors import InvalidParameters, PqisoError
+from ._estimates import PREDICTED_C1, PREDICTED_C2
 from ._instance import Instance
-
-# Collisions and distinct collisions for each table cell and function version (thesis, Remark 16).
-PREDICTED_C1, PREDICTED_C2 = 1.3, 1.1
 
 
 @dataclass(frozen=True)

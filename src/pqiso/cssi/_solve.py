@@ -15,7 +15,7 @@ from .._util.coerce import as_bounded, as_choice, as_int
 from .._util.errors import InvalidParameters
 from . import _cluster, _mitm, _plans, _vow
 from ._checkpoint import Checkpoint
-from ._instance import Instance, as_instance
+from ._instance import Instance
 from ._meeting import Meeting
 from ._plans import Budget, VowOptions, as_memory, as_real
 from ._results import Listener, NotFound, Solution, Statistics
@@ -144,30 +144,28 @@ def solve(
     `seed` picks the versions. The search gives up at `effort` (20) times the expected steps.
     `scheduler` is a Dask address, cluster or client; `workers` starts a local cluster instead.
     """
-    instance, method = as_instance(instance), as_choice(method, "method", METHODS)
+    if not isinstance(instance, Instance):
+        raise InvalidParameters(f"expected a cssi.Instance, not {type(instance).__name__}")
+    method = as_choice(method, "method", METHODS)
     resolve(engine)
     budget = Budget(as_memory(memory), as_real(limit, "limit"), local=scheduler is None)
+    saved = Checkpoint(checkpoint, instance, method)
+    options = VowOptions(w, alpha, beta, seed, precompute).checked()
+    if method != "vow":
+        given = {**vars(options), "effort": effort, "scheduler": scheduler, "workers": workers}
+        if names := [name for name, value in given.items() if value is not None]:
+            raise InvalidParameters(f"{names[0]} is an option of the method vow, not of {method}")
+    elif tradeoff:
+        raise InvalidParameters("tradeoff is an option of mitm and mitm-dfs; vow fits any budget")
+    if scheduler is not None and workers is not None:
+        raise InvalidParameters("give a scheduler or a number of local workers, not both")
+    effort = as_real(_plans.DEFAULT_EFFORT if effort is None else effort, "effort")
+    workers = None if workers is None else as_bounded(workers, "workers", 1)
     with _listening(progress) as listener:
-        attack = _Attack(
-            instance, budget, engine, Checkpoint(checkpoint, instance, method), listener
-        )
-        options = VowOptions(w, alpha, beta, seed, precompute).checked()
-        if method != "vow":
-            given = {**vars(options), "effort": effort, "scheduler": scheduler, "workers": workers}
-            if names := [name for name, value in given.items() if value is not None]:
-                raise InvalidParameters(
-                    f"{names[0]} is an option of the method vow, not of {method}"
-                )
-            return _solve_mitm(attack, method, bool(tradeoff))
-        if tradeoff:
-            raise InvalidParameters(
-                "tradeoff is an option of mitm and mitm-dfs; vow fits any budget"
-            )
-        if scheduler is not None and workers is not None:
-            raise InvalidParameters("give a scheduler or a number of local workers, not both")
-        effort = as_real(_plans.DEFAULT_EFFORT if effort is None else effort, "effort")
-        workers = None if workers is None else as_bounded(workers, "workers", 1)
-        return _solve_vow(attack, options, effort, scheduler, workers)
+        attack = _Attack(instance, budget, engine, saved, listener)
+        if method == "vow":
+            return _solve_vow(attack, options, effort, scheduler, workers)
+        return _solve_mitm(attack, method, bool(tradeoff))
 
 
 def measure(
