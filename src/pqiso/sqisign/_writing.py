@@ -16,7 +16,7 @@ from .._compiler.layout import Layout
 from .._compiler.shapes import routine
 from .._models import montgomery, theta_models
 from .._native.program import Scalar
-from ..formulas import _sqisign as formulas
+from ..formulas._sqisign import verification as formulas
 from ._parameters import Parameters
 from ._selections import AUXILIARY_IS_E0, MASKS, PUBLIC_IS_E0, mask_bytes
 

@@ -5,10 +5,10 @@ A point of a curve is (X, Z). A curve is its affine A, or a24 = (A + 2)/4.
 
 from typing import Any
 
-from ._catalogue import Element, Elements, Pair
-from ._montgomery import arithmetic as montgomery
-from ._theta import any_dimension as theta
-from ._theta import gluing
+from .._catalogue import Element, Elements, Pair
+from .._montgomery import arithmetic as montgomery
+from .._theta import any_dimension as theta
+from .._theta import gluing
 
 
 def curve_forms(A: Elements) -> Any:
