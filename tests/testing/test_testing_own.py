@@ -218,3 +218,17 @@ def test_bad_input_gets_one_line(call, message):
 def test_a_check_that_judged_nothing_does_not_pass():
     with pytest.raises(AssertionError, match="was not checked"):
         check_against(abs, lambda x: None, [st.booleans()])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: formulas.cost(max),
+        lambda: formulas.trace(max, like="montgomery.xdbl"),
+        lambda: check_against(max, own.double_minus_3),
+        lambda: check_arithmetic(max, own.jacobian_minus_3, twice),
+    ],
+)
+def test_a_function_without_a_signature_is_refused_by_name(call):
+    with pytest.raises(InvalidParameters, match="'max' does not say what it takes"):
+        call()

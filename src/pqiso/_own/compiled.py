@@ -27,8 +27,9 @@ from .._util.batch import Progress, checked_items, reporter, run_chunked
 from .._util.coerce import as_bounded
 from .._util.errors import InvalidParameters
 from ..formulas import Cost, Trace, trace
+from ..formulas._tracing.calls import name_of
 from ..formulas._tracing.trace import flatten
-from .own_formulas import failure, in_rows, name_of, traced
+from .own_formulas import failure, in_rows, traced
 
 Results = tuple[FieldElement, ...]
 

@@ -17,12 +17,6 @@ MOST_ELEMENTS = 1000
 assert (MAX_OPERANDS - 4) * bundle_size(2) >= MOST_ELEMENTS
 
 
-def name_of(function: object) -> str:
-    """A formula's name, for messages."""
-    name = function if isinstance(function, str) else getattr(function, "name", None)
-    return repr(str(name or getattr(function, "__name__", "the formula"))[:60])
-
-
 def traced(name: str, record: Callable[[], Trace]) -> Trace:
     """The trace that `record` makes, if a routine can be made from it."""
     try:

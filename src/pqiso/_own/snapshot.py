@@ -8,17 +8,15 @@ from typing import Any
 
 from .. import formulas
 from .._util.errors import InvalidParameters
+from ..formulas._tracing.calls import name_of, signature_of
 from ..formulas._tracing.trace import ELEMENT, Trace, record
-from .own_formulas import name_of, traced
+from .own_formulas import traced
 
 
 def _arguments(function: Callable[..., Any]) -> tuple[int, bool]:
     """How many it needs, and whether it takes *args too. No coordinate replaces a default."""
     plain = function.__wrapped__ if isinstance(function, formulas.Formula) else function
-    try:
-        listed = inspect.signature(plain).parameters.values()
-    except ValueError:
-        raise InvalidParameters(f"{name_of(function)} does not say what it takes") from None
+    listed = signature_of(plain).parameters.values()
     needed = [parameter for parameter in listed if parameter.default is parameter.empty]
     for parameter in needed:
         if parameter.kind is parameter.KEYWORD_ONLY:

@@ -24,6 +24,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from .._util.coerce import as_int, describe, shown
 from .._util.errors import InvalidParameters
+from ._tracing.calls import signature_of, takes
 from ._tracing.constants import cost_with_constants
 from ._tracing.languages import as_html
 from ._tracing.trace import ELEMENT, Cost, Trace, record
@@ -165,7 +166,7 @@ def get(name: str) -> Formula:
 
 
 def _arguments(function: Callable[..., Any], given: Mapping[str, Any]) -> _Arguments:
-    parameters = inspect.signature(function).parameters
+    parameters = signature_of(function).parameters
     for name in given.keys() - parameters.keys():
         raise InvalidParameters(f"the function has no argument {name!r}")
     positional: list[tuple[str, Any]] = []
@@ -185,12 +186,10 @@ def _arguments(function: Callable[..., Any], given: Mapping[str, Any]) -> _Argum
 
 def require_arguments(function: Callable[..., Any], like: Formula, count: int) -> None:
     """Refuse a function that cannot be called as `like` is, with `count` arguments."""
-    try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
+    if not takes(function, count):
         raise InvalidParameters(
             f"a formula like {like.name} must take ({', '.join(like.arguments)})"
-        ) from None
+        )
 
 
 def _catalogued_arguments(entry: Formula, sizes: Mapping[str, Any]) -> _Arguments:

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 
 from ..._util.coerce import as_bounded
 from ..._util.errors import InvalidParameters
+from ...formulas._tracing.calls import takes
 from ...formulas._tracing.trace import flatten
 from .._oracle.fields import is_element
 from .._specifications.cases import Case, Excluded, Fault, malformed, proportional
 from .._specifications.kinds import ELEMENT_KINDS, large_field
 from .._strategies import fields
-from .calls import name_of, parameter_names, require_function, takes
+from .calls import name_of, parameter_names, require_function
 from .report import CheckReport
 from .runner import Runner
 

@@ -7,12 +7,13 @@ from functools import partial
 from typing import Any
 
 from ..._util.errors import InvalidParameters
+from ...formulas._tracing.calls import takes
 from ...formulas._tracing.trace import flatten
 from .._oracle.curves import AnyPoint, OracleCurve, OraclePoint
 from .._specifications import kinds as _kinds
 from .._specifications.cases import Case, Excluded
 from .._specifications.draws import draw_scalar
-from .calls import parameter_names, require_call, require_function, takes
+from .calls import parameter_names, require_call, require_function
 from .coordinates import Coordinates, UserCurve, maps_of
 from .curve_search import build_on_curve
 from .own_draws import directed_point, one_of, require, scaled_coordinates, use_curve

@@ -1,11 +1,11 @@
 """A user's functions: what messages call them, and which arguments they take."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
 from ..._util.errors import InvalidParameters
 from ...formulas import Formula
+from ...formulas._tracing.calls import signature_of, takes
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -22,19 +22,10 @@ def require_function(function: object, what: str = "a function to check") -> Non
 def parameter_names(function: Callable[..., Any], what: str) -> list[str]:
     """The positional parameters that have no default."""
     require_function(function, f"a function for {what}")
-    parameters = inspect.signature(function).parameters.values()
+    parameters = signature_of(function).parameters.values()
     if any(p.kind is p.VAR_POSITIONAL for p in parameters):
         raise InvalidParameters(f"{what} must name each of its arguments, so it cannot take *args")
     return [p.name for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL]
-
-
-def takes(function: Callable[..., Any], count: int) -> bool:
-    """Whether the function can be called with that many arguments."""
-    try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    return True
 
 
 def require_call(function: Callable[..., Any], points: int, constants: int, scalars: int) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..._util.coerce import as_choice, as_integers
 from ..._util.errors import InvalidParameters
+from ...formulas._tracing.calls import takes
 from ...formulas._tracing.trace import flatten
 from .._oracle.curves import (
     AnyPoint,
@@ -18,7 +19,7 @@ from .._oracle.curves import (
 )
 from .._oracle.fields import OracleElement, OracleField
 from .._specifications.cases import Fault, Values, malformed, proportional, show
-from .calls import parameter_names, require_function, takes
+from .calls import parameter_names, require_function
 
 _MOST_COORDINATES = 64
 

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from ..._util.coerce import as_bounded
 from ..._util.errors import InvalidParameters
+from ...formulas._tracing.calls import takes
 from ...formulas._tracing.trace import flatten
 from .._oracle.curves import AnyPoint, OracleCurve
 from .._oracle.search import points_of_order, random_points
 from .._oracle.velu import velu
 from .._specifications import kinds as _kinds
 from .._specifications.cases import Case, Fault, Gravity, Values, malformed
-from .calls import name_of, parameter_names, require_call, require_function, takes
+from .calls import name_of, parameter_names, require_call, require_function
 from .coordinates import CoordinateMaps, Coordinates, UserCurve, isomorphisms, maps_of
 from .curve_search import build_on_curve
 from .own_draws import any_point, directed_point, one_of, require, scaled_coordinates, use_curve
