@@ -18,8 +18,9 @@ from ._isogenies.sites import home, translate
 from ._isogenies.start import combination, start_at
 from ._quaternions.algebra import QuaternionAlgebra
 from ._quaternions.elements import Operand
-from ._quaternions.ideals import LeftIdeal, as_element, as_ideal, check_orders, is_ideal_of
+from ._quaternions.ideals import LeftIdeal, as_element, as_ideal, check_orders
 from ._quaternions.integers import coprime_part, gcd
+from ._quaternions.lattices import gaussian_or_none
 from ._quaternions.special import SpecialOrder, cyclic_ideal
 
 
@@ -220,7 +221,7 @@ class Correspondence:
 
     def _own(self, ideal: object) -> LeftIdeal:
         ideal = as_ideal(self.algebra, ideal)
-        if not is_ideal_of(self.order, ideal):
+        if not gaussian_or_none(ideal):  # that case takes no work on lattices
             check_orders(ideal.left_order(), self.order, "the ideal's left order and O0")
         return _integral(ideal)
 

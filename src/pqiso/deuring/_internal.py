@@ -10,8 +10,9 @@ from ._isogenies.chains import kani_images
 from ._isogenies.matrices import Basis
 from ._quaternions import forms, gaussian
 from ._quaternions.elements import Quaternion, table_of
-from ._quaternions.ideals import LeftIdeal, gaussian_of
+from ._quaternions.ideals import LeftIdeal
 from ._quaternions.integers import combine, conjugate, inner
+from ._quaternions.lattices import gaussian_of
 
 __all__ = ["Basis", "canonical_basis", "kani_images", "matrices", "short_odd_element"]
 

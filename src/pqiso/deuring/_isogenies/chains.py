@@ -13,13 +13,13 @@ from typing import NamedTuple
 from ..._curves import XPoint
 from ..._varieties import Product
 from .._quaternions.elements import Quaternion
-from .._quaternions.ideals import LeftIdeal, elements_by_size
+from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import gcd
+from .._quaternions.lattices import elements_by_size, scaled_norm
 from . import matrices, norm_equation
 from .basis import MAX_COFACTOR
 from .canonical import canonical_basis
 from .matrices import Basis
-from .smooth import scaled_norm
 from .start import Start
 
 _MOST_DETOURS = 16

@@ -13,24 +13,16 @@ from itertools import islice
 from math import prod
 
 from ..._fields import NoSolution
-from ..._util.primes import is_prime
-from ..._util.squares import easy_factors, looks_prime, representations, sqrt_mod
+from ..._util.squares import easy_factors, representations, sqrt_mod
 from .._quaternions.elements import Quaternion, fraction_of
 from .._quaternions.forms import reduced_plane_basis
-from .._quaternions.ideals import LeftIdeal, elements_by_size
+from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import isqrt, nearest
 from .start import Start
 
 _SLACK = 1 << 9  # each of the two norms exceeds the least possible one by this factor
 _MOST_CLOSE_VECTORS = 1 << 13
 _TRIES = 24  # values of gamma for one N
-
-
-def prime_norms(ideal: LeftIdeal, avoid: int) -> Iterator[tuple[Quaternion, int]]:
-    """Short elements for which N(x) / N(I) is an odd prime that does not divide `avoid`."""
-    for element, norm in elements_by_size(ideal):
-        if norm > 2 and looks_prime(norm) and is_prime(norm) and avoid % norm:
-            yield element, norm
 
 
 def needed(start: Start, N: int) -> tuple[int, int]:

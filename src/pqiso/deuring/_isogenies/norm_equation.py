@@ -22,8 +22,9 @@ from .._quaternions import gaussian
 from .._quaternions.elements import Quaternion
 from .._quaternions.forms import reduced_plane_basis
 from .._quaternions.gaussian import Pair
-from .._quaternions.ideals import LeftIdeal, gaussian_of
+from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import Vector, gcd, inner, invert, isqrt
+from .._quaternions.lattices import gaussian_of
 
 _MAX_DRAWS = 1000
 

@@ -16,7 +16,8 @@ from ..._native.deuring import neighbours
 from ..._util import tuning
 from .._quaternions import classes
 from .._quaternions.elements import table_of
-from .._quaternions.ideals import LeftIdeal, span_of
+from .._quaternions.ideals import LeftIdeal
+from .._quaternions.lattices import span_of
 from .sites import translate
 from .start import Start
 

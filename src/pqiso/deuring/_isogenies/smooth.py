@@ -19,19 +19,15 @@ from ..._util.primes import valuation
 from ..._util.tuning import ADMITTED_TIME, OWN_ISOGENY_ADVANTAGE, SIEVE_TIME
 from .._quaternions import spans
 from .._quaternions.elements import Quaternion, fraction_of
-from .._quaternions.ideals import LeftIdeal, span_of
-from .._quaternions.integers import gcd, isqrt
+from .._quaternions.ideals import LeftIdeal
+from .._quaternions.integers import gcd, is_odd_prime, isqrt
+from .._quaternions.lattices import elements_by_size, scaled_norm, span_of
 from . import klpt
 from .costs import Costs, Power, costs_at, looks_smooth
 from .start import Start
 
 _MOST_SIEVE_BITS = 112
 _MOST_ROUNDS = 64
-
-
-def scaled_norm(ideal: LeftIdeal, element: Quaternion) -> int:
-    """N(x) / N(I), which is the norm of the equivalent ideal of x."""
-    return int(element.norm() // ideal.norm)
 
 
 def primitive(ideal: LeftIdeal, element: Quaternion) -> Quaternion:
@@ -135,7 +131,8 @@ def _klpt_time(costs: Costs, size: int, avoid: int) -> float:
 def _by_klpt(
     start: Start, ideal: LeftIdeal, avoid: int, rng: random.Random, tick: Callable[[], object]
 ) -> Quaternion:
-    costs, candidates = costs_at(start), klpt.prime_norms(ideal, start.p * start.q)
+    costs, unfit = costs_at(start), start.p * start.q
+    candidates = ((x, N) for x, N in elements_by_size(ideal) if is_odd_prime(N) and unfit % N)
     for attempt in range(_MOST_ROUNDS):
         element, N = min((next(candidates) for _ in range(4)), key=lambda pair: pair[1])
         small = ideal.equivalent(element)

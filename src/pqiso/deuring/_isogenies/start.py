@@ -34,8 +34,8 @@ from ..._util.libraries import flint
 from ..._util.primes import valuation
 from .._quaternions.algebra import QuaternionAlgebra
 from .._quaternions.elements import Quaternion, fraction_of
-from .._quaternions.ideals import span_of
 from .._quaternions.integers import coprime_part, gcd, jacobi
+from .._quaternions.lattices import span_of
 from . import matrices
 from .basis import standard_basis
 from .matrices import Basis, Matrix

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
+from typing import SupportsIndex
 
+from ..._fields import factor_fully
+from ..._util.batch import Progress, reporter
+from ..._util.coerce import as_bounded, describe
+from ..._util.errors import InvalidParameters
+from ..._util.primes import is_prime
 from ..._util.squares import sqrt_mod
 from . import forms, spans
+from .elements import Algebra
 from .integers import Table, Vector, combine, conjugate, divide, inner, multiply, scale
 from .spans import Span
 
+MAX_CLASS_DISCRIMINANT = 10**6  # there are about a twelfth as many classes
+MAX_BRANDT_CLASSES = 4096
+MAX_BRANDT_IDEALS = 10**6
 _MOST_DRAWS = 1024  # more than a third of all draws succeed
 
 
@@ -78,23 +87,58 @@ def representative(table: Table, ideal: Span) -> Span:
     )
 
 
-def ideal_classes(table: Table, order: Span, report: Callable[[int], object]) -> list[Span]:
-    """The representatives by ascending norm, for an order of squarefree discriminant.
+def ideal_classes(table: Table, order: Span, progress: Progress) -> list[Span]:
+    """The representatives by ascending norm, for an order of a definite algebra.
 
     By strong approximation, the ideals of any one prime norm lead to every class.
     """
-    discriminant = spans.discriminant(table, order)
-    ell = next(n for n in (2, 3, 5, 7, 11, 13, 17, 19, 23) if discriminant % n)
-    found = [order]
-    seen = set(found)
-    for ideal in found:
-        for neighbour in neighbours(table, ideal, ell):
-            if (other := representative(table, neighbour)) not in seen:
-                seen.add(other)
-                found.append(other)
-        report(len(found))
+    if (n := spans.discriminant(table, order)) > MAX_CLASS_DISCRIMINANT:
+        raise InvalidParameters(
+            f"the order has too many ideal classes to list: its discriminant is {describe(n)}, "
+            f"and the limit is {MAX_CLASS_DISCRIMINANT}"
+        )
+    if any(exponent > 1 for _, exponent in factor_fully(n)):
+        raise InvalidParameters(
+            "ideal classes need an order whose discriminant is squarefree, such as a maximal "
+            f"order, but this one has the discriminant {n}"
+        )
+    ell = next(prime for prime in (2, 3, 5, 7, 11, 13, 17, 19, 23) if n % prime)
+    found, seen = [order], {order}
+    with reporter(progress, "Ideal classes") as report:
+        for ideal in found:
+            for neighbour in neighbours(table, ideal, ell):
+                if (other := representative(table, neighbour)) not in seen:
+                    seen.add(other)
+                    found.append(other)
+            report(len(found), None)
+    return sorted(found, key=lambda ideal: (spans.norm(table, ideal), ideal))
 
-    def key(ideal: Span) -> tuple[Fraction, Span]:
-        return spans.norm(table, ideal), ideal
 
-    return sorted(found, key=key)
+def as_brandt_prime(value: SupportsIndex, n: int, algebra: Algebra) -> int:
+    """An argument that is the prime of a Brandt matrix, for an order of the discriminant n."""
+    ell = as_bounded(value, "ell", 2, MAX_BRANDT_IDEALS)
+    if not is_prime(ell) or n // algebra.discriminant % ell == 0:
+        raise InvalidParameters(
+            f"ell must be a prime at which the order is maximal, and {ell} is not"
+        )
+    if n > 12 * MAX_BRANDT_CLASSES or n * ell > 12 * MAX_BRANDT_IDEALS:
+        raise InvalidParameters(
+            f"the Brandt matrix is too large: the discriminant is {describe(n)} and may be at "
+            f"most {12 * MAX_BRANDT_CLASSES}, and its product with ell at most "
+            f"{12 * MAX_BRANDT_IDEALS}"
+        )
+    return ell
+
+
+def brandt_matrix(
+    table: Table, representatives: Sequence[Span], ell: int, progress: Progress
+) -> list[list[int]]:
+    """Entry (r, s) counts the neighbours of class r that lie in class s."""
+    places = {ideal: r for r, ideal in enumerate(representatives)}
+    matrix = [[0] * len(places) for _ in places]
+    with reporter(progress, "Brandt matrix") as report:
+        for ideal, r in places.items():
+            for neighbour in neighbours(table, ideal, ell):
+                matrix[r][places[representative(table, neighbour)]] += 1
+            report(r + 1, len(places))
+    return matrix

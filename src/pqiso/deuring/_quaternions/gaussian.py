@@ -10,8 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 
-from ..._util.primes import is_prime
-from ..._util.squares import looks_prime
+from . import spans
 from .integers import (
     Table,
     Vector,
@@ -21,10 +20,12 @@ from .integers import (
     gcd,
     gcdext,
     inner,
+    is_odd_prime,
     multiply,
     nearest,
     scale,
 )
+from .spans import Span
 
 Pair = tuple[Vector, Vector]
 OMEGA = (0, 1, 1, 0)  # 1 and (i + j) / 2 are a basis of O0 over Z[i]
@@ -102,6 +103,22 @@ class GaussianIdeal:
         turned = [product(table, OMEGA, x) for x in elements]
         return GaussianIdeal.spanned(table, [*elements, *turned], norm)
 
+    @staticmethod
+    def from_span(table: Table, lattice: Span) -> GaussianIdeal | None:
+        """The same lattice, if it is of the fast case."""
+        if table[:2] != (1, -1) or table.ab % 4 != 3 or table.ab < 0 or lattice.denominator > 2:
+            return None
+        elements = [scale(2 // lattice.denominator, row) for row in lattice.rows]
+        if not all(map(in_order, elements)):
+            return None
+        ideal = GaussianIdeal.generated(table, elements)
+        return ideal if ideal.span() == lattice else None
+
+    def span(self) -> Span:
+        """The same lattice over the integers."""
+        pair = self.hermite_basis()
+        return spans.span([*pair, *(times(0, 1, x) for x in pair)], 2)
+
     def hermite_basis(self) -> Pair:
         """The basis that equal ideals share. Its first element lies in Z[i]."""
         if self._hermite is None:
@@ -137,8 +154,7 @@ class GaussianIdeal:
         a, c = (inner(self.table, x, x) // (4 * self.norm) for x in (first, second))
         re, im = (h // (2 * self.norm) for h in _hermitian(self.table, second, first))
         for x, y in _spiral():  # a primitive form takes prime values, so this ends
-            norm = a * (x * x + y * y) + re * x + im * y + c
-            if norm % 2 and looks_prime(norm) and is_prime(norm):
+            if is_odd_prime(a * (x * x + y * y) + re * x + im * y + c):
                 break
         return plus(second, x, y, first)
 

@@ -12,6 +12,9 @@ from typing import Any, NamedTuple
 
 import gmpy2
 
+from ..._util.primes import is_prime
+from ..._util.squares import looks_prime
+
 mpz: Callable[[Any], int] = gmpy2.mpz
 gcd: Callable[..., int] = gmpy2.gcd
 gcdext: Callable[[int, int], tuple[int, int, int]] = gmpy2.gcdext
@@ -46,6 +49,11 @@ def as_ratio(value: Any) -> tuple[int, int] | None:
     except (AttributeError, TypeError):
         return None
     return mpz(numerator), mpz(denominator)
+
+
+def is_odd_prime(n: int) -> bool:
+    """The test for searches, in which nearly every candidate fails."""
+    return n > 2 and looks_prime(n) and is_prime(n)
 
 
 def coprime_part(n: int, other: int) -> int:

@@ -15,13 +15,14 @@ from typing import TypeVar
 
 from ..._fields import NoSolution
 from ..._util.libraries import flint
-from ..._util.primes import is_prime, valuation
-from ..._util.squares import easy_factors, looks_prime, representations, sqrt_mod
-from . import forms
+from ..._util.primes import valuation
+from ..._util.squares import easy_factors, representations, sqrt_mod
+from . import forms, spans
 from .algebra import QuaternionAlgebra
 from .elements import Quaternion, fraction_of, table_of
-from .ideals import Order, span_of
-from .integers import combine, gcd
+from .ideals import Order
+from .integers import combine, gcd, is_odd_prime
+from .lattices import span_of
 
 T = TypeVar("T")
 
@@ -48,16 +49,15 @@ def _of_prime_norm(basis: Sequence[Quaternion], avoid: int, rng: random.Random) 
     def candidate(weights: Sequence[int]) -> Quaternion | None:
         x = sum((n * y for n, y in zip(weights, basis, strict=True)), basis[0].algebra(0))
         r = int(x.norm()) // common
-        return x if r > 2 and looks_prime(r) and is_prime(r) and avoid % r else None
+        return x if is_odd_prime(r) and avoid % r else None
 
     return _first(map(candidate, _draws(len(basis), rng)))
 
 
 def _pure_basis(order: Order) -> list[Quaternion]:
     """A reduced basis of the Gross lattice."""
-    rows, denominator = span_of(order)
-    basis = forms.lll(table_of(order.algebra), [(0, *row[1:]) for row in rows[1:]])
-    return [2 * Quaternion(order.algebra, x, denominator) for x in basis]
+    basis = forms.lll(table_of(order.algebra), spans.gross_rows(span_of(order)))
+    return [Quaternion(order.algebra, x, span_of(order).denominator) for x in basis]
 
 
 def _anticommuting(order: Order, u: Quaternion, avoid: int, rng: random.Random) -> Quaternion:

@@ -157,3 +157,8 @@ def norm(table: Table, lattice: Span) -> Fraction:
 def discriminant(table: Table, order: Span) -> int:
     """The reduced discriminant of an order."""
     return int(4 * int(abs(table.ab)) * covolume(order) / int(table.one))
+
+
+def gross_rows(order: Span) -> list[Vector]:
+    """A basis of the 2 x - trace(x), over the order's denominator. The row that it omits is 1."""
+    return [(0, 2 * b, 2 * c, 2 * d) for _, b, c, d in order.rows[1:]]

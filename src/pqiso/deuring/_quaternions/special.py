@@ -14,30 +14,16 @@ from typing import Any, SupportsIndex
 
 from ..._fields import NoSolution, as_generator
 from ..._util.batch import ticker
-from ..._util.coerce import as_bounded, as_int, describe
+from ..._util.coerce import as_bounded, describe
 from ..._util.errors import InvalidParameters
 from ..._util.primes import is_prime, valuation
-from ..._util.squares import (
-    easy_factors,
-    looks_prime,
-    prime_as_two_squares,
-    representations,
-    sqrt_mod,
-)
+from ..._util.squares import easy_factors, prime_as_two_squares, representations, sqrt_mod
 from . import gaussian, spans
 from .elements import Algebra, Operand, Quaternion, fraction_of, table_of
 from .gaussian import OMEGA, GaussianIdeal
-from .ideals import (
-    Basis,
-    LeftIdeal,
-    Order,
-    as_cyclic_norm,
-    as_element,
-    as_norm,
-    random_unit,
-    span_of,
-)
-from .integers import Vector, gcd, inner, isqrt, jacobi, mpz
+from .ideals import LeftIdeal, Order, as_cyclic_norm, as_element, as_norm, random_unit
+from .integers import Vector, gcd, inner, is_odd_prime, isqrt, jacobi, mpz
+from .lattices import span_of
 from .spans import Span
 
 # A norm of at least p times this leaves so many choices of w that a random search succeeds.
@@ -46,18 +32,13 @@ _DRAWS_PER_BIT = 1024  # about one draw in as many as the norm has bits succeeds
 _MOST_CHOICES = 1 << 18  # of w, for a smaller norm
 
 
-def special_square(p: int) -> int:
-    """The q for which `QuaternionAlgebra(p)` has i^2 = -q. It is the one that Sage picks."""
-    if p % 4 != 1:
-        return 1
-    if p % 8 == 5:
-        return 2
-    return next(q for q in count(3, 4) if is_prime(q) and jacobi(p, q) == -1)
-
-
 def special_invariants(p: int) -> tuple[int, int]:
-    """The squares of i and j in `QuaternionAlgebra(p)`."""
-    return -special_square(p), -1 if p == 2 else -p
+    """The squares of i and j in `QuaternionAlgebra(p)`. They are the ones that Sage picks."""
+    if p % 4 != 1:
+        return -1, -1 if p == 2 else -p
+    if p % 8 == 5:
+        return -2, -p
+    return -next(q for q in count(3, 4) if is_prime(q) and jacobi(p, q) == -1), -p
 
 
 def _lattice(algebra: Algebra) -> Span | GaussianIdeal:
@@ -91,35 +72,21 @@ class SpecialOrder(Order):
             )
         super().__init__(algebra, _lattice(algebra))
         self._p, self._q = mpz(algebra.p), int(-algebra.invariants[0])
-        self._is_gaussian = self._p % 4 == 3
-
-    def basis(self) -> Basis:
-        """1, i, (i + j)/2 and (1 + k)/2 if p is 3 mod 4, and otherwise a reduced basis."""
-        if not self._is_gaussian:
-            return super().basis()
-        return self(1), self(0, 1), self(0, 0, 1), self(0, 0, 0, 1)
-
-    def __call__(
-        self, a: SupportsIndex = 0, b: SupportsIndex = 0, c: SupportsIndex = 0, d: SupportsIndex = 0
-    ) -> Quaternion:
-        """The element with these integer coordinates on `basis()`."""
-        if not self._is_gaussian:
-            return super().__call__(a, b, c, d)
-        a, b, c, d = (mpz(as_int(value, "a coordinate")) for value in (a, b, c, d))
-        return Quaternion(self.algebra, (2 * a + d, 2 * b + c, c, d), 2)
+        if self._fast:
+            self._basis_rows = [(2, 0, 0, 0), (0, 2, 0, 0), OMEGA, (1, 0, 0, 1)]
 
     def coordinates(self, element: Operand) -> tuple[int, int, int, int]:
         """The coordinates of an element of the order on `basis()`."""
-        if not self._is_gaussian:
+        if not self._fast:
             return super().coordinates(element)
         z0, z1, c, d = map(int, _doubled(as_element(self, element)))
         return (z0 - d) // 2, (z1 - c) // 2, c, d
 
     def inert_ideal(self, norm: SupportsIndex, x: SupportsIndex, y: SupportsIndex) -> LeftIdeal:
         """The ideal of this norm whose `inert_form()` is (norm, x, y). p must be 3 mod 4."""
-        if not self._is_gaussian:
+        if not self._fast:
             raise InvalidParameters("only a prime that is 3 mod 4 has ideals in inert form")
-        norm, table = mpz(as_bounded(norm, "the norm", 1)), table_of(self.algebra)
+        norm, table = mpz(as_bounded(norm, "the norm", 1)), self._table
         x, y = mpz(as_bounded(x, "x", 0, norm - 1)), mpz(as_bounded(y, "y", 0, norm - 1))
         second = 2 * x, 2 * y + 1, 1, 0
         if inner(table, second, second) % (4 * norm):
@@ -146,8 +113,8 @@ class SpecialOrder(Order):
 
     def _represent(self, n: int, rng: random.Random) -> Quaternion | None:
         """With the element as (z + w j) / d, solve N(z) = d^2 n - p N(w) for each w in turn."""
-        lattice, table = span_of(self), table_of(self.algebra)
-        target, p, roomy = lattice.denominator**2 * n, -table.b, n >= ROOM * self._p
+        lattice = self._span
+        target, p, roomy = lattice.denominator**2 * n, -self._table.b, n >= ROOM * self._p
         with ticker("Searching for an element") as tick:
             for w in self._parts_on_j(target // p, n.bit_length() * _DRAWS_PER_BIT * roomy, rng):
                 tick()
@@ -166,7 +133,7 @@ class SpecialOrder(Order):
 
     def _parts_on_j(self, bound: int, draws: int, rng: random.Random) -> Iterator[tuple[int, int]]:
         """Values of w with a norm up to the bound: so many random ones, or else each in turn."""
-        a, _, b, c = (int(n) for row in span_of(self).rows[2:] for n in row[2:])
+        a, _, b, c = (int(n) for row in self._span.rows[2:] for n in row[2:])
         # The values are a lattice with the basis (a, 0), (b, c), and this box holds them.
         width, height = int(isqrt(bound)) // a + 1, int(isqrt(bound // self._q)) // c
         size = (2 * width + 1) * (2 * height + 1)
@@ -185,8 +152,8 @@ class SpecialOrder(Order):
 
         The norm must not be a multiple of p. Its factors need not be known.
         """
-        norm, rng, p = mpz(as_cyclic_norm(self, norm)), as_generator(rng), self._p
-        if self._is_gaussian:
+        norm, rng, p = mpz(as_cyclic_norm(norm, self._p)), as_generator(rng), self._p
+        if self._fast:
             # The norm divides that of (z + j) / 2 if |z|^2 = -p mod 4 norm. A prime |z|^2 gives z.
             with ticker("Searching for a prime") as tick:
                 m = -p % (4 * norm)
@@ -208,7 +175,7 @@ class SpecialOrder(Order):
         """
         rng, p = as_generator(rng), self._p
         norm = _mixing_prime(p << 2 * as_bounded(security_bits, "security_bits", 1, 1024))
-        if not self._is_gaussian:
+        if not self._fast:
             return super().random_ideal(norm, rng).prime_equivalent()
         while True:  # half of all draws succeed
             x = rng.randrange(int(norm))
@@ -242,4 +209,4 @@ def cyclic_ideal(order: SpecialOrder, element: Quaternion, norm: int) -> LeftIde
 @lru_cache(maxsize=16)
 def _mixing_prime(least: int) -> int:
     """The next prime that is 3 mod 4, so that a square root modulo it is one power."""
-    return next(n for n in map(mpz, count(int(least) | 3, 4)) if looks_prime(n) and is_prime(n))
+    return next(n for n in map(mpz, count(int(least) | 3, 4)) if is_odd_prime(n))
