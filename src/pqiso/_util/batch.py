@@ -33,10 +33,10 @@ def reporter(progress: Progress, label: str) -> Iterator[Callable[[int, Any], ob
 
 
 @contextmanager
-def ticker(label: str) -> Iterator[Callable[[], object]]:
+def ticker(label: str, progress: Progress = None) -> Iterator[Callable[[], object]]:
     """For work of unknown length: call the result at each step, and a terminal shows progress."""
     steps = count(1)
-    with reporter(None, label) as report:
+    with reporter(progress, label) as report:
         yield lambda: report(next(steps), None)
 
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 import random
 from typing import Any, SupportsIndex
 
-from .._curves import Isogeny, NoSolution, Point, WrongOrder, XPoint, equation, full_point
+from .._curves import Isogeny, NoSolution, Point, WrongOrder, XPoint, any_point, equation
 from .._fields import as_generator
 from .._native.engine import Engine
 from .._util.batch import Progress
 from .._util.coerce import as_bounded, as_int, as_integers, describe
 from .._util.errors import InvalidParameters
 from .._util.libraries import flint
-from ._isogenies.maps import IdealIsogeny, QuaternionMap, end_of, isogeny_of, whole_ideal
+from ._isogenies.maps import IdealIsogeny, QuaternionMap, end_of, isogeny_of
 from ._isogenies.matrices import Matrix
-from ._isogenies.sites import home, translate
+from ._isogenies.sites import Site, home, translate
 from ._isogenies.start import combination, start_at
 from ._quaternions.algebra import QuaternionAlgebra
-from ._quaternions.elements import Operand
+from ._quaternions.elements import Operand, Quaternion
 from ._quaternions.ideals import LeftIdeal, as_element, as_ideal, check_orders
 from ._quaternions.integers import coprime_part, gcd
 from ._quaternions.lattices import gaussian_or_none
@@ -123,8 +123,7 @@ class Correspondence:
         return self.order.ideal(*(self.order(*map(int, row[2:])) for row in hermite[2:]))
 
     def _kernel_point(self, kernel: Point | XPoint) -> Point:
-        if kernel.curve != self.curve:
-            return full_point(equation(self.curve), kernel, "the kernel")  # this raises
+        any_point(equation(self.curve), kernel, "the kernel")
         if isinstance(kernel, XPoint) and kernel.is_on_twist():
             raise InvalidParameters("the kernel lies on the twist of E0, and it must lie on E0")
         return kernel.lift() if isinstance(kernel, XPoint) else kernel
@@ -165,13 +164,11 @@ class Correspondence:
         random, but the result is the same up to an automorphism of the codomain.
         """
         k, rng = self._torsion(k, None).bit_length() - 1, as_generator(rng)
+        source, frame = self._end_of(start)
         if start is None:
-            source, frame, whole = self._home, self.algebra(1), self._own(ideal)
+            whole = self._own(ideal)
         else:
-            (source, frame), before = (
-                end_of(self._earlier(start)),
-                whole_ideal(self._earlier(start)),
-            )
+            before = source.ideal * frame
             what = "the ideal's left order and the right order of start.ideal"
             check_orders(as_ideal(self.algebra, ideal).left_order(), before.right_order(), what)
             whole = self._own(before * _integral(ideal))
@@ -195,9 +192,10 @@ class Correspondence:
         degree = as_bounded(degree, "the degree", 1)
         if degree % self.curve.field.p == 0:
             raise InvalidParameters("the degree of a random isogeny must not be a multiple of p")
+        site, frame = self._end_of(start)
         if start is None:
             ideal = self.order.random_ideal(degree, rng)
-        elif gcd(degree, (before := whole_ideal(self._earlier(start))).norm) == 1:
+        elif gcd(degree, (before := site.ideal * frame).norm) == 1:
             # This way needs no factors of the degree.
             ideal = self.order.random_ideal(degree, rng).pushforward(before)
         else:
@@ -210,10 +208,8 @@ class Correspondence:
         With `start`, an earlier result, it is the endomorphism of `start.codomain` for an element
         of the right order of `start.ideal`.
         """
-        site, frame, order = self._home, self.algebra(1), self.order
-        if start is not None:
-            site, frame = end_of(self._earlier(start))
-            order = whole_ideal(self._earlier(start)).right_order()  # type: ignore[assignment]
+        site, frame = self._end_of(start)
+        order = self.order if start is None else (site.ideal * frame).right_order()
         if not (x := as_element(order, element)):
             zero: Isogeny = site.curve.scalar_multiplication(0)
             return zero
@@ -225,7 +221,10 @@ class Correspondence:
             check_orders(ideal.left_order(), self.order, "the ideal's left order and O0")
         return _integral(ideal)
 
-    def _earlier(self, start: object) -> IdealIsogeny:
+    def _end_of(self, start: object) -> tuple[Site, Quaternion]:
+        """`end_of` an earlier result, or E0 if there is none."""
+        if start is None:
+            return self._home, self.algebra(1)
         if not isinstance(start, IdealIsogeny):
             raise InvalidParameters(
                 "start must be an isogeny from ideal_to_isogeny or random_isogeny, because only "
@@ -233,7 +232,7 @@ class Correspondence:
             )
         if start.domain.field.p != self._start.p:
             raise InvalidParameters("start is an isogeny at another prime")
-        return start
+        return end_of(start)
 
     def _torsion(self, k: SupportsIndex | None, order: SupportsIndex | None) -> int:
         if order is None:

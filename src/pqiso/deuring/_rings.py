@@ -8,7 +8,6 @@ from .._curves import CubicCurve, EllipticCurve, equation
 from .._fields import as_generator
 from .._util.batch import Progress, reporter
 from .._util.errors import InvalidParameters
-from ._isogenies import paths
 from ._isogenies.sites import translate
 from ._isogenies.start import start_at
 from ._quaternions.algebra import QuaternionAlgebra
@@ -45,6 +44,8 @@ def endomorphism_ring(curve: CubicCurve, *, progress: Progress = None) -> Order:
     The ring holds the endomorphisms over every extension of the curve's field. The search takes
     time and memory in proportion to the square root of p, and p may have up to 48 bits.
     """
+    from ._isogenies import paths  # this loads numpy
+
     if not isinstance(curve, CubicCurve):
         raise InvalidParameters(f"expected a curve, not {type(curve).__name__}")
     p = curve.field.p

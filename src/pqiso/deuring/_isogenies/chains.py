@@ -51,7 +51,7 @@ def kani_images(
     return (left, right) if marker else (right, left)
 
 
-class Chain(NamedTuple):
+class KaniChain(NamedTuple):
     """The arguments of `kani_images`, for the isogeny of the equivalent ideal of an element.
 
     If there is a chain `before`, the isogeny of that comes first.
@@ -62,7 +62,7 @@ class Chain(NamedTuple):
     near: Basis
     far: Basis
     length: int
-    before: Chain | None = None
+    before: KaniChain | None = None
 
     def images(self, basis: Basis) -> Basis:
         """The images on the canonical model, up to one of its automorphisms."""
@@ -70,12 +70,12 @@ class Chain(NamedTuple):
         return canonical_basis(kani_images(self.near, self.far, self.length, basis)[0])
 
 
-def find(start: Start, ideal: LeftIdeal, rng: random.Random) -> Chain | None:
+def find(start: Start, ideal: LeftIdeal, rng: random.Random) -> KaniChain | None:
     """A chain for any ideal of the special order. None is as good as impossible above 60 bits."""
     return _directly(start, ideal, rng) or _by_detour(start, ideal, rng)
 
 
-def _directly(start: Start, ideal: LeftIdeal, rng: random.Random) -> Chain | None:
+def _directly(start: Start, ideal: LeftIdeal, rng: random.Random) -> KaniChain | None:
     """Find two isogenies to the curve with odd degrees that add up to 2^e. This is the usual way.
 
     The first, followed by the dual of the second, is an endomorphism that we can evaluate. That
@@ -87,10 +87,10 @@ def _directly(start: Start, ideal: LeftIdeal, rng: random.Random) -> Chain | Non
     degree = scaled_norm(ideal, first)
     # The action modulo 2^(f - 1) will do, because the chain ignores an error of order 2.
     around = start.action(second * first.conjugate() / (ideal.norm * degree), 1 << start.f - 1)
-    return Chain(first, degree, basis, matrices.apply(basis, around), start.f - 2)
+    return KaniChain(first, degree, basis, matrices.apply(basis, around), start.f - 2)
 
 
-def _by_detour(start: Start, ideal: LeftIdeal, rng: random.Random) -> Chain | None:
+def _by_detour(start: Start, ideal: LeftIdeal, rng: random.Random) -> KaniChain | None:
     """Reach a curve near E0, where the norm equation has no room, by way of a random curve.
 
     An isogeny of odd degree s near sqrt(p) leads on from that curve. A random one of degree
@@ -111,5 +111,5 @@ def _by_detour(start: Start, ideal: LeftIdeal, rng: random.Random) -> Chain | No
         if last := _directly(start, onward, rng):
             move = start.action(last.element / (last.degree * s), 4 << n)
             far = matrices.apply(last.images(basis), move)
-            return Chain(element, degree, before.images(basis), far, n, before)
+            return KaniChain(element, degree, before.images(basis), far, n, before)
     return None

@@ -13,6 +13,8 @@ from functools import cached_property, lru_cache
 from math import inf, log2
 from typing import NamedTuple
 
+from gmpy2 import primorial
+
 from ..._fields import can_extend, smooth_part
 from ..._util.primes import primes_below
 from .._quaternions.integers import coprime_part, gcd, mpz
@@ -33,8 +35,6 @@ class Power(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _primes() -> tuple[list[int], int]:
-    from gmpy2 import primorial
-
     return primes_below(PRIME_LIMIT), primorial(PRIME_LIMIT)
 
 

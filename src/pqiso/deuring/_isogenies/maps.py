@@ -123,7 +123,7 @@ class QuaternionMap(PointwiseStage):
         cyclic = ideal.equivalent(own)
         if costs_at(start).powers_of(cyclic.norm) is None:
             return None
-        psi, factor = velu.isogeny_of(start, cyclic, lambda *_: None), own / cyclic.norm
+        psi, factor = velu.isogeny_of(start, cyclic, progress=False), own / cyclic.norm
         rest = QuaternionMap(home(start), self.target, self.element / factor)
         if u := rest.pullback:
             u /= pullback_of(equation(start.curve), stages_of(psi)) or 1
@@ -219,15 +219,15 @@ class IdealIsogeny(Isogeny[Any, Any]):
     def ideal(self) -> LeftIdeal:
         """The ideal, whose norm is the degree."""
         if self._ideal is None:
-            self._ideal = (self._map.source.ideal * self._frame).inverse() * whole_ideal(self)
+            site, element = end_of(self)
+            self._ideal = (self._map.source.ideal * self._frame).inverse() * (site.ideal * element)
         return self._ideal
 
     @property
     def images(self) -> Any:
         """The images of `Correspondence.basis(k)`, after the isogeny that this one started from."""
         if self._on_basis is None:
-            stage = self._map
-            whole = QuaternionMap(home(stage.start), stage.target, stage.element * self._frame)
+            whole = QuaternionMap(home(self._map.start), *end_of(self))
             self._on_basis = whole.on_basis(self._k)
         return self._on_basis
 
@@ -303,9 +303,3 @@ def isogeny_of(
 def end_of(phi: IdealIsogeny) -> tuple[Site, Quaternion]:
     """The site of the codomain, and the x for which its isogeny times x is the path from E0."""
     return phi._map.target, phi._map.element * phi._frame
-
-
-def whole_ideal(phi: IdealIsogeny) -> LeftIdeal:
-    """The ideal of the whole path from E0 to the codomain."""
-    site, element = end_of(phi)
-    return site.ideal * element

@@ -11,6 +11,8 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ..._fields import FieldElement, NoSolution, context, roots
 from ..._native.deuring import neighbours
 from ..._util import tuning
@@ -23,6 +25,7 @@ from .start import Start
 
 MAX_BITS = 48
 _MOST_NODES = 1 << 25  # in one level, which is some sixteen times what the largest prime needs
+_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)  # for fingerprints
 
 Key = tuple[int, int]
 
@@ -35,8 +38,6 @@ class _Search:
     """The levels of a breadth-first search. Each is the j-invariants, and where each came from."""
 
     def __init__(self, j: FieldElement) -> None:
-        import numpy as np
-
         self._p, inside = j.field.p, context(j.field)
         self._field = inside.native_field(inside.engine.backend)
         cubic = [
@@ -50,19 +51,13 @@ class _Search:
         self._first = np.array([(root.re, root.im) for root in roots(cubic)], np.uint64)
 
     def _append(self, nodes: Any, parents: Any) -> None:
-        import numpy as np
-
         smaller = np.minimum(nodes[:, 1], np.uint64(self._p) - nodes[:, 1])
-        prints = nodes[:, 0] * np.uint64(0x9E3779B97F4A7C15) + smaller * np.uint64(
-            0xBF58476D1CE4E5B9
-        )
+        prints = nodes[:, 0] * _MIXERS[0] + smaller * _MIXERS[1]
         self.prints, kept = np.unique(prints, return_index=True)
         self.levels.append((nodes[kept], parents[kept]))
 
     def advance(self, tick: Callable[[int], object]) -> None:
         """Add a level."""
-        import numpy as np
-
         if len(self.levels) == 1:
             return self._append(self._first, np.zeros(len(self._first), np.uint32))
         (older, _), (nodes, parents) = self.levels[-2:]
@@ -87,8 +82,6 @@ def _path(
     first: FieldElement, last: FieldElement, report: Callable[[int, Any], object]
 ) -> list[Key]:
     """A shortest path."""
-    import numpy as np
-
     searches, steps = (_Search(first), _Search(last)), 0
 
     def tick(count: int) -> None:

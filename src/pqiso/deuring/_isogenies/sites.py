@@ -10,7 +10,6 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 from ..._curves import (
@@ -26,14 +25,14 @@ from ..._curves import (
     stages_of,
 )
 from ..._fields import FieldElement
-from ..._util.batch import Progress, reporter
+from ..._util.batch import Progress
 from ..._util.tuning import LONGEST_VELU_TIME
 from .._quaternions.elements import Quaternion
 from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import coprime_part
 from . import chains, matrices, smooth, velu
 from .canonical import canonical_curve
-from .chains import Chain
+from .chains import KaniChain
 from .matrices import Basis
 from .sides import Side
 from .start import Start
@@ -90,7 +89,7 @@ class Site:
         ideal: LeftIdeal,
         curve: Any,
         anchor: FieldElement | tuple[int, Basis],
-        first: Isogeny | Chain | None = None,
+        first: Isogeny | KaniChain | None = None,
     ) -> None:
         self.start, self.ideal, self.curve, self.anchor = start, ideal, curve, anchor
         self._first = first
@@ -113,10 +112,10 @@ class Site:
     def routes(self) -> list[Route]:
         """Those found so far. With a pullback for an anchor, the first is the isogeny itself."""
         first, one = self._first, self.start.algebra(1)
-        if isinstance(first, Chain):
+        if isinstance(first, KaniChain):
             return [self._aligned(self._table(first), one)]
         if isinstance(self.anchor, FieldElement):
-            return [self._aligned(first or _by_velu(self.start, self.ideal, None), one)]
+            return [self._aligned(first or velu.isogeny_of(self.start, self.ideal), one)]
         return []
 
     def add_route(self, side: Side, n: int) -> None:
@@ -130,11 +129,11 @@ class Site:
                 self.routes.append(self._aligned(self._table(chain), chain.element / chain.degree))
                 return
         avoid = n if isinstance(self.anchor, FieldElement) else 2 * n
-        element = _smooth_element(start, ideal, avoid, rng, None)
-        psi = _by_velu(start, ideal.equivalent(element), None)
+        element = smooth.search(start, ideal, avoid, rng)
+        psi = velu.isogeny_of(start, ideal.equivalent(element))
         self.routes.append(self._aligned(psi, element / psi.degree))
 
-    def _table(self, chain: Chain) -> Isogeny:
+    def _table(self, chain: KaniChain) -> Isogeny:
         n = coprime_part(self.start.p + 1, chain.degree)
         basis = self.start.basis(n)
         return Isogeny([_Table(basis, chain.images(basis), n, chain.degree)])
@@ -162,19 +161,6 @@ class Site:
         return n
 
 
-def _by_velu(start: Start, ideal: LeftIdeal, progress: Progress) -> Isogeny:
-    with reporter(progress, "Isogenies") as report:
-        return velu.isogeny_of(start, ideal, report)
-
-
-def _smooth_element(
-    start: Start, ideal: LeftIdeal, avoid: int, rng: random.Random, progress: Progress
-) -> Quaternion:
-    with reporter(progress, "Searching for a smooth norm") as report:
-        steps = count(1)
-        return smooth.search(start, ideal, avoid, rng, lambda: report(next(steps), None))
-
-
 def home(start: Start) -> Site:
     """E0 with the identity."""
     identity: Isogeny = Isogeny([Isomorphism.times(equation(start.curve), 1)])
@@ -194,9 +180,9 @@ def translate(
         images = chain.images(start.basis(1 << k))
         site = Site(start, ideal.equivalent(x), images[0].curve, (k, images), chain)
         return site, x / chain.degree
-    element = _smooth_element(start, ideal, 1, rng, progress)
+    element = smooth.search(start, ideal, 1, rng, progress)
     equivalent = ideal.equivalent(element)
-    psi = _by_velu(start, equivalent, progress)
+    psi = velu.isogeny_of(start, equivalent, progress)
     psi = psi.codomain.isomorphism_to(canonical_curve(psi.codomain)) * psi
     pullback = pullback_of(equation(start.curve), stages_of(psi))
     assert pullback

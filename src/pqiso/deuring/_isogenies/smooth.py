@@ -7,13 +7,14 @@ norm among those in less time than the norm near p^3 from the KLPT algorithm wou
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement
 from math import inf, prod
 from operator import mul
 
 from ..._fields import NoSolution
 from ..._native.deuring import MOST_FORM_BITS, MOST_RADIUS, sieve
+from ..._util.batch import Progress, ticker
 from ..._util.errors import InvalidParameters
 from ..._util.primes import valuation
 from ..._util.tuning import ADMITTED_TIME, OWN_ISOGENY_ADVANTAGE, SIEVE_TIME
@@ -57,37 +58,33 @@ def obvious(start: Start, ideal: LeftIdeal, avoid: int) -> tuple[float, Quaterni
 
 
 def search(
-    start: Start, ideal: LeftIdeal, avoid: int, rng: random.Random, tick: Callable[[], object]
+    start: Start, ideal: LeftIdeal, avoid: int, rng: random.Random, progress: Progress = None
 ) -> Quaternion:
     """An element for which N(x) / N(I) is in reach and coprime to `avoid` and to p."""
     costs, (best, found) = costs_at(start), obvious(start, ideal, avoid)
     avoid *= start.p
-    basis = ideal.basis()
-    for effort, elements in _sieved(start, ideal, basis, avoid, tick):
-        for element in elements:
-            element = primitive(ideal, element)
-            if (time := costs.time(scaled_norm(ideal, element))) < best:
-                best, found = time, element
-        if found is not None and best < 4 * max(effort, 3 * ADMITTED_TIME):
+    with ticker("Searching for a smooth norm", progress) as tick:
+        for effort, elements in _sieved(start, ideal, avoid, tick):
+            for element in elements:
+                element = primitive(ideal, element)
+                if (time := costs.time(scaled_norm(ideal, element))) < best:
+                    best, found = time, element
+            if found is not None and best < 4 * max(effort, 3 * ADMITTED_TIME):
+                return found
+            # The table of all prime powers takes some time itself, so we ask for it late.
+            if effort > 30 * ADMITTED_TIME and 3 * effort > _klpt_time(start, avoid):
+                break
+        if found is not None and best < max(16 * ADMITTED_TIME, _klpt_time(start, avoid)):
             return found
-        # The table of all prime powers takes some time itself, so we ask for it late.
-        if effort > 30 * ADMITTED_TIME and 3 * effort > _klpt_time(costs, start.p**3, avoid):
-            break
-    if found is not None and best < max(16 * ADMITTED_TIME, _klpt_time(costs, start.p**3, avoid)):
-        return found
-    return primitive(ideal, _by_klpt(start, ideal, avoid, rng, tick))
+        return primitive(ideal, _by_klpt(start, ideal, avoid, rng, tick))
 
 
 def _sieved(
-    start: Start,
-    ideal: LeftIdeal,
-    basis: Sequence[Quaternion],
-    avoid: int,
-    tick: Callable[[], object],
+    start: Start, ideal: LeftIdeal, avoid: int, tick: Callable[[], object]
 ) -> Iterator[tuple[float, list[Quaternion]]]:
     """The time spent so far, and new smooth elements. Each round takes four times the last."""
     yield 0, []
-    pairs = combinations_with_replacement(range(4), 2)
+    basis, pairs = ideal.basis(), combinations_with_replacement(range(4), 2)
     form = [
         int((basis[r] * basis[s].conjugate()).trace() // ideal.norm) // (2 if r == s else 1)
         for r, s in pairs
@@ -123,8 +120,8 @@ def _cheapest(costs: Costs, size: int, avoid: int) -> list[Power] | None:
     return None
 
 
-def _klpt_time(costs: Costs, size: int, avoid: int) -> float:
-    chosen = _cheapest(costs, size << 24, avoid)
+def _klpt_time(start: Start, avoid: int) -> float:
+    chosen = _cheapest(costs_at(start), start.p**3 << 24, avoid)
     return inf if chosen is None else sum({power.ell: power.time for power in chosen}.values())
 
 

@@ -119,7 +119,7 @@ class Start:
         self.order, self.p, self.f = self.algebra.special_order(), p, valuation(p + 1, 2)
         self.field = field = Fp2(p, engine=engine)
         self.q = int(-self.algebra.invariants[0])
-        self.denominator = 2 if self.q == 1 else int(span_of(self.order).denominator)
+        self.denominator = int(span_of(self.order).denominator)
         self.curve: Any
         if self.q == 1:
             self.curve = Curve(field, 0)

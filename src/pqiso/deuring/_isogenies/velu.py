@@ -8,12 +8,13 @@ not, so it can be applied to the points in all the other fields.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 from math import prod
 
 from ..._curves import Isogeny, Isomorphism, Stage, equation, make_x_point, stages_of
 from ..._fields import FieldElement, extension
+from ..._util.batch import Progress, reporter
 from .._quaternions.elements import Quaternion, fraction_of
 from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import coprime_part
@@ -54,7 +55,7 @@ def _degree(powers: Iterable[Power]) -> int:
     return prod(power.ell**power.exponent for power in powers)
 
 
-def isogeny_of(start: Start, ideal: LeftIdeal, report: Callable[[int, int], object]) -> Isogeny:
+def isogeny_of(start: Start, ideal: LeftIdeal, progress: Progress = None) -> Isogeny:
     """An isogeny from E0 to a Weierstrass curve, for a cyclic ideal whose norm is in reach."""
     costs = costs_at(start)
     groups: defaultdict[tuple[int, int], list[Power]] = defaultdict(list)
@@ -68,23 +69,24 @@ def isogeny_of(start: Start, ideal: LeftIdeal, report: Callable[[int, int], obje
 
     places = sorted(groups, key=urgency, reverse=True)
     dual, kernels = _generator(ideal).conjugate(), list[FieldElement]()
-    for k, sign in places:
-        report(len(kernels), 2 * len(places))
-        side = start.side(extension(start.field, k), sign)
-        kernels.append(_kernel(start, side, dual, groups[k, sign]))
     form = equation(start.weierstrass)
     stages: list[Stage] = [Isomorphism.with_pullback(equation(start.curve), form, start.field(1))]
-    for done, place in enumerate(places):
-        report(len(places) + done, 2 * len(places))
-        degree = _degree(groups[place])
-        if place[0] == 1:
-            step = form.curve.isogeny(make_x_point(form, kernels.pop(0)), degree)
-            kernels = [step(make_x_point(form, x)).x for x in kernels]
-            stages, form = [*stages, *stages_of(step)], equation(step.codomain)
-            continue
-        for ell in (power.ell for power in groups[place] for _ in range(power.exponent)):
-            degree //= ell
-            quotient = Quotient(form, kernels[0], degree, ell)
-            kernels = [quotient.push(x) for x in kernels[degree == 1 :]]
-            stages, form = [*stages, quotient.stage], quotient.stage.codomain
+    with reporter(progress, "Isogenies") as report:
+        for k, sign in places:
+            report(len(kernels), 2 * len(places))
+            side = start.side(extension(start.field, k), sign)
+            kernels.append(_kernel(start, side, dual, groups[k, sign]))
+        for done, place in enumerate(places):
+            report(len(places) + done, 2 * len(places))
+            degree = _degree(groups[place])
+            if place[0] == 1:
+                step = form.curve.isogeny(make_x_point(form, kernels.pop(0)), degree)
+                kernels = [step(make_x_point(form, x)).x for x in kernels]
+                stages, form = [*stages, *stages_of(step)], equation(step.codomain)
+                continue
+            for ell in (power.ell for power in groups[place] for _ in range(power.exponent)):
+                degree //= ell
+                quotient = Quotient(form, kernels[0], degree, ell)
+                kernels = [quotient.push(x) for x in kernels[degree == 1 :]]
+                stages, form = [*stages, quotient.stage], quotient.stage.codomain
     return Isogeny(stages)

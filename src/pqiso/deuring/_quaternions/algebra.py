@@ -43,7 +43,8 @@ class QuaternionAlgebra(Algebra):
             raise InvalidParameters(f"p has {p.bit_length()} bits; the limit is {MAX_BITS}")
         if not is_prime(p):
             raise InvalidParameters(f"p must be a prime, and {describe(p)} is not")
-        super().__init__(*special_invariants(p), p)
+        super().__init__(*special_invariants(p))
+        self._ramified = (p,)  # so that nothing is factored
 
     @classmethod
     def from_invariants(cls, a: Scalar, b: Scalar) -> QuaternionAlgebra:
@@ -92,9 +93,8 @@ class QuaternionAlgebra(Algebra):
     def order(self, generators: Iterable[Operand | Iterable[Scalar]]) -> Order:
         """The same lattice as an order. It must hold 1 and be closed under multiplication."""
         order = as_order(self.lattice(generators))
-        return (
-            self.special_order() if self._special_prime and order == self._special_order else order
-        )
+        is_special = self._special_prime and order == self._special_order
+        return self._special_order if is_special else order
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._special_prime:
@@ -112,7 +112,7 @@ _with_invariants = lru_cache(maxsize=64)(QuaternionAlgebra.from_invariants)
 
 def from_sage(value: Any) -> Any:
     """The algebra, quaternion, order or ideal that a Sage value is, or a list of them."""
-    if isinstance(value, list | tuple) and getattr(value, "ndim", 0) != 1:
+    if isinstance(value, list | tuple):
         return [from_sage(item) for item in value]
     if is_from_sage(value):
         if hasattr(value, "coefficient_tuple"):
@@ -121,9 +121,8 @@ def from_sage(value: Any) -> Any:
             return _with_invariants(*sage.invariants(value))
         if hasattr(value, "quaternion_algebra") and hasattr(value, "basis"):
             algebra = from_sage(value.quaternion_algebra())
-            return (algebra.order if hasattr(value, "unit_ideal") else algebra.lattice)(
-                value.basis()
-            )
+            make = algebra.order if hasattr(value, "unit_ideal") else algebra.lattice
+            return make(value.basis())
     raise InvalidParameters(
         "deuring.from_sage takes a quaternion algebra, a quaternion, an order or an ideal of "
         f"Sage's, not {type(value).__name__}"

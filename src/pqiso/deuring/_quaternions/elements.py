@@ -45,8 +45,8 @@ def _is_ramified(a: int, b: int, ell: int) -> bool:
 class Algebra:
     """What a `QuaternionAlgebra` knows without orders: its elements, and its ramified primes."""
 
-    def __init__(self, a: Rational, b: Rational, prime: int | None = None) -> None:
-        self._invariants, self._prime, one = (a, b), prime, a.denominator * b.denominator
+    def __init__(self, a: Rational, b: Rational) -> None:
+        self._invariants, one = (a, b), a.denominator * b.denominator
         self._table = Table(*(mpz(int(one * value)) for value in (1, a, b, a * b)))
 
     @property
@@ -56,8 +56,6 @@ class Algebra:
 
     @cached_property
     def _ramified(self) -> tuple[int, ...]:
-        if self._prime:
-            return (self._prime,)
         a, b = (value.numerator * value.denominator for value in self._invariants)
         primes = {ell for n in (a, b) for ell, _ in factor_fully(abs(n), "an invariant")}
         odd = sorted(ell for ell in primes - {2} if _is_ramified(a, b, ell))

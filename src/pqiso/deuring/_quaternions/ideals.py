@@ -14,7 +14,7 @@ from . import classes, forms, gaussian, hints, spans
 from .elements import Algebra, Operand, Quaternion, check_definite, check_same, fraction_of, member
 from .gaussian import GaussianIdeal
 from .integers import as_ratio, combine, gcd, is_odd_prime
-from .lattices import Basis, Lattice, elements_by_size, gaussian_or_none, span_of
+from .lattices import IntegerBasis, Lattice, elements_by_size, gaussian_or_none, span_of
 from .spans import Span
 
 MAX_NORM_BITS = 1 << 14  # of a norm to search for. A search tests about so many numbers.
@@ -216,7 +216,7 @@ class Order(LeftIdeal):
         """Whether no larger order exists."""
         return self.discriminant == self._algebra.discriminant
 
-    def basis(self) -> Basis:
+    def basis(self) -> IntegerBasis:
         # An order may learn late that it is O0, and its basis must stay that of its coordinates.
         a, b, c, d = map(self._element, self._basis_rows)
         return a, b, c, d

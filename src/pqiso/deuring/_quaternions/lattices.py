@@ -16,7 +16,7 @@ from .gaussian import GaussianIdeal
 from .integers import Vector, as_ratio, combine, inner
 from .spans import Span
 
-Basis = tuple[Quaternion, Quaternion, Quaternion, Quaternion]
+IntegerBasis = tuple[Quaternion, Quaternion, Quaternion, Quaternion]
 
 MAX_SHORT_ELEMENTS = 10**5
 _MOST_ELEMENTS_BY_SIZE = 1 << 22
@@ -87,7 +87,7 @@ class Lattice:
     def _basis_rows(self) -> Sequence[Vector]:
         return self._reduced if self._algebra.is_definite() else self._span.rows
 
-    def basis(self) -> Basis:
+    def basis(self) -> IntegerBasis:
         """A basis over the integers.
 
         In a definite algebra it is reduced: its norms are the successive minima, so its first

@@ -14,7 +14,7 @@ from .integers import Table, combine
 from .spans import Span
 
 
-def ring_of(table: Table, lattice: Span) -> Span | None:
+def _ring_of(table: Table, lattice: Span) -> Span | None:
     """The order that a lattice with 1 generates, or None if that ring is not an order."""
     while spans.norm(table, lattice) == 1:
         if (larger := spans.product(table, lattice, lattice)) == lattice:
@@ -42,12 +42,12 @@ def maximal_order(algebra: Algebra) -> Span:
         generators.append(v)
         if (root := sqrt_mod(int(-v.norm()), ell)) is not None:
             generators.append(u * (v - root) / ell)
-    order = ring_of(table, spans.generated(list(map(fraction_of, generators))))
+    order = _ring_of(table, spans.generated(list(map(fraction_of, generators))))
     assert order is not None
     # Only 2 is left. A larger order holds half of some element of this one.
     while spans.discriminant(table, order) != algebra.discriminant:
         rows, denominator = order
         halves = (combine(bits, rows) for bits in product((0, 1), repeat=4) if any(bits))
         lattices = (spans.total(order, Span((half,), 2 * denominator)) for half in halves)
-        order = next(filter(None, (ring_of(table, lattice) for lattice in lattices)))
+        order = next(filter(None, (_ring_of(table, lattice) for lattice in lattices)))
     return order
