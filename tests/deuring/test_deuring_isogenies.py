@@ -288,7 +288,7 @@ def test_klpt_and_the_sieve_reach_the_same_curve(p, monkeypatch):
     monkeypatch.setattr(chains, "allows", lambda start: False)
     monkeypatch.setattr(smooth, "obvious", lambda *_: (math.inf, None))
     monkeypatch.setattr(smooth, "_MOST_SIEVE_BITS", 0)
-    assert smooth.search(start_at(p), ideal, 1, rng, lambda: None).norm() > ideal.norm * p**2
+    assert smooth.search(start_at(p), ideal, 1, rng).norm() > ideal.norm * p**2
     assert D.ideal_to_isogeny(ideal, rng=rng).codomain == expected
 
 
