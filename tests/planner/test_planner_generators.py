@@ -95,6 +95,16 @@ def test_an_export_reads_back(plan, form):
     assert form == "csv" or again.cost == plan.cost
 
 
+@pytest.mark.parametrize("leaves", [1, 9])
+def test_a_csv_keeps_the_cost_of_extra_points(leaves):
+    ladders = {"ladder_cost": lambda row: 30 - row}
+    plan = planner.schedule(leaves, 6, 4, 2, extra_points=2, generators=2, effort=0, **ladders)
+    read = parse_document(planner.export(plan, "csv"))
+    assert read.costs["eval_cost"] == [4] * leaves
+    again = planner.schedule(leaves, strategy=read.strategy, **read.costs, **read.scheduling)
+    assert again.cost == plan.cost
+
+
 def test_a_table_of_steps_computes_every_kernel(plan):
     document = json.loads(planner.export(plan))
     assert document["version"] == 2

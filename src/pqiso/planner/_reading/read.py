@@ -245,13 +245,12 @@ def _from_csv(rows: list[dict[str, str]], name: str | None) -> Document:
     order = [read_csv.placement_of(row, index) for index, row in enumerate(rows)]
     leaves = as_leaves(1 + max(sum(op.result or op[1:3]) * (op.row >= 0) for op in order))
     vector, advance = splits_of(births_in(order, leaves))
-    costs = read_csv.costs_in(rows, order, leaves) if "cost" in rows[0] else {}
+    generators = 1 + max(op.generator or 0 for op in order)
+    costs = read_csv.costs_in(rows, order, leaves, generators) if "cost" in rows[0] else {}
     ladders = sorted({op.row for op in order if op.kind == "ladder"})
     fields = {"advance": advance, "ladder_rows": ladders, "operations": rows}
-    if (generators := 1 + max(op.generator or 0 for op in order)) > 1:
+    if generators > 1:
         costs["generators"] = generators
-        for key in costs.keys() & {"mul_cost", "eval_cost", "ladder_cost"}:  # rows have shares
-            costs[key] = [share and share * generators for share in costs[key]]
     return _document(list(vector), costs | fields)
 
 

@@ -92,18 +92,23 @@ def _sync_cost(rows: list[dict[str, str]], order: list[Placement], leaves: int) 
     return max(0, round(min(gaps, default=0), 9)) or None
 
 
-def costs_in(rows: list[dict[str, str]], order: list[Placement], leaves: int) -> dict[str, Any]:
+def costs_in(
+    rows: list[dict[str, str]], order: list[Placement], leaves: int, generators: int
+) -> dict[str, Any]:
     """The costs that a schedule's operations were given. Those of unused ones do not matter."""
     seen: dict[str, dict[int, float]] = {"mul": {}, "eval": {}, "construct": {}, "ladder": {}}
     for row, op in zip(rows, order, strict=True):
         cost = _number(row, "cost")
+        if generators > 1 and op.row < 0:  # a generator pays a share, but an extra point pays all
+            cost /= generators
         place = {"mul": leaves - 1 - op.row, "ladder": op.row}.get(op.kind, op.column)
         if seen[op.kind].setdefault(place, cost) != cost:
             raise InvalidStrategy("these operations' costs depend on the curve; read their JSON")
     costs: dict[str, Any] = {"sync_cost": _sync_cost(rows, order, leaves)}
     for kind, default in (("mul", 1), ("eval", 1), ("construct", 0)):
         least = min(seen[kind].values(), default=default)
-        costs[f"{kind}_cost"] = [seen[kind].get(place, least) for place in range(leaves)]
-    if seen["ladder"]:
-        costs["ladder_cost"] = list(map(seen["ladder"].get, range(leaves)))
+        shares = 1 if kind == "construct" else generators
+        costs[f"{kind}_cost"] = [seen[kind].get(place, least) * shares for place in range(leaves)]
+    if ladders := {row: share * generators for row, share in seen["ladder"].items()}:
+        costs["ladder_cost"] = list(map(ladders.get, range(leaves)))
     return costs
