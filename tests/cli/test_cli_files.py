@@ -134,6 +134,7 @@ def test_a_saved_set_is_replaced_only_by_itself(run):
     "plan",
     [
         "1",
+        "1 --schedule",
         "90 -p 2.5e-7 -q 3",
         "6 -k 2 --schedule --effort 0.01",
         "6 -k 2 --schedule --effort 0 --generators 2",

@@ -23,7 +23,7 @@ _JSON_KEYS = (
 _TEXTS = (
     (
         r'\{\n  "format": "pqiso-(?:plan|strategy-tables)",\n',
-        rf'  "(?:{_JSON_KEYS})": .*|    [{{\[].*|  \],?|\}}',
+        rf'  "(?:{_JSON_KEYS})": .*|    [{{\[].*|  \],?|\}}|',  # a list may be empty
     ),
     (
         r"(?:first_leaf,leaves,split|kind,row,column,core,start,point,cost)"
