@@ -6,31 +6,22 @@ native call, which checks the kernel as it goes. Only a chain that fails there i
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, SupportsIndex, cast
 
-from .._fields import Field, WrongOrder, context
+from .._fields import Field, WrongOrder, context, engine_for
 from .._models.theta import ChainShape
-from .._native.engine import LANES, Engine, resolve
+from .._native.engine import LANES, Engine
 from .._util import tuning
-from .._util.batch import Progress, checked_items, run_chunked
+from .._util.batch import Progress, checked_items, in_groups, run_chunked
 from .._util.coerce import as_bounded, describe
 from .._util.errors import InvalidParameters, PqisoError
 from . import signs, transport
-from .pairs import (
-    Curves,
-    Kernel,
-    Pair,
-    PairLike,
-    as_kernel,
-    as_pairs,
-    two_torsion,
-)
+from .pairs import Curves, Kernel, Pair, PairLike, as_kernel, as_pairs, two_torsion
 from .pieces import GeneralPiece, GluedPiece, Piece, pieces_of
 from .running import Job, run_and_keep, run_chain, run_chains
-from .shortcuts import Shortcut, Start
+from .shortcuts import ChainStart, Shortcut
 from .splitting import ChainEnd
 
 # The (p, length) whose last kernel came without extra torsion. The next one is tried that way.
@@ -122,7 +113,7 @@ def checked_request(
 ) -> ChainRequest:
     n = as_bounded(length, "length", 1)
     field = curves[0].field
-    if field.degree != 2 or not context(field).has_parts:
+    if field.degree != 2 or not (inside := context(field)).has_parts:
         raise InvalidParameters("a chain needs curves over Fp2")
     generators = as_kernel(curves, kernel)
     if n > two_torsion(field.p):
@@ -130,10 +121,8 @@ def checked_request(
             f"no point has order 2^{describe(n)}, because that does not divide "
             f"p {'+' if field.p % 4 == 3 else '-'} 1; the length is the exponent n, not 2^n"
         )
-    engine = context(field).engine if engine is None else resolve(engine)
-    return ChainRequest(
-        curves, generators, n, as_pairs(curves, points, with_y), bool(with_y), engine
-    )
+    engine, pairs = engine_for(inside, engine), as_pairs(curves, points, with_y)
+    return ChainRequest(curves, generators, n, pairs, bool(with_y), engine)
 
 
 def _likely_extra_torsion(request: ChainRequest) -> bool:
@@ -154,16 +143,15 @@ def _attempt(request: ChainRequest, extra_torsion: bool, opening: int = 0) -> Co
 def _attempt_many(requests: Sequence[ChainRequest], extra_torsion: bool) -> list[Computed | None]:
     """The same for many chains, which run together where they carry equally many points."""
     length, engine = requests[0].length, requests[0].engine
-    results: list[Computed | None] = [None] * len(requests)
-    groups: defaultdict[int, dict[int, Job]] = defaultdict(dict)
-    for index, request in enumerate(requests if extra_torsion or length > 1 else ()):
-        carried = request.carried()
-        groups[len(carried)][index] = request.kernel, carried
-    for count, jobs in groups.items():
-        ends = run_chains(ChainShape(length, extra_torsion, count), [*jobs.values()], engine)
-        for index, end in zip(jobs, ends, strict=True):
-            results[index] = _plain(requests[index], extra_torsion, end) if end else None
-    return results
+    if length == 1 and not extra_torsion:
+        return [None] * len(requests)
+
+    def run(jobs: list[Job]) -> list[ChainEnd | None]:
+        return run_chains(ChainShape(length, extra_torsion, len(jobs[0][1])), jobs, engine)
+
+    jobs: list[Job] = [(request.kernel, request.carried()) for request in requests]
+    ends = zip(requests, in_groups(jobs, lambda job: len(job[1]), run), strict=True)
+    return [_plain(request, extra_torsion, end) if end else None for request, end in ends]
 
 
 def _plain(request: ChainRequest, extra_torsion: bool, end: ChainEnd, opening: int = 0) -> Computed:
@@ -182,7 +170,7 @@ def _plain(request: ChainRequest, extra_torsion: bool, end: ChainEnd, opening: i
 def _with_care(request: ChainRequest, tried: bool, near: Kernel | None = None) -> Computed:
     """Finish a chain that failed as the plain case, with extra torsion if `tried`."""
     curves, kernel, length, _, _, engine = request
-    start = Start(kernel, length, engine, near)
+    start = ChainStart(kernel, length, engine, near)
     extra_torsion = start.extra_torsion
     if extra_torsion != tried:
         remember = _without_extra_torsion.discard if extra_torsion else _without_extra_torsion.add
@@ -199,7 +187,7 @@ def _with_care(request: ChainRequest, tried: bool, near: Kernel | None = None) -
     return Computed.of(request, pieces_of(kernel, length, extra_torsion, engine))
 
 
-def _after(request: ChainRequest, start: Start) -> Computed | None:
+def _after(request: ChainRequest, start: ChainStart) -> Computed | None:
     """The whole chain, if what follows its start is the plain case."""
     points = request.points
     for piece in start.pieces if points else ():
@@ -226,15 +214,13 @@ def _from_two_curves(request: ChainRequest) -> Computed:
 
 
 def _from_four_curves(request: ChainRequest) -> Computed:
-    piece = GeneralPiece(request.kernel, request.length, request.engine)
-    return Computed.of(request, [piece])
+    return Computed.of(request, [GeneralPiece(request.kernel, request.length, request.engine)])
 
 
 def compute(given: ChainRequest) -> Computed:
     if len(given.kernel) > 2:
         return _from_four_curves(given)
-    request = given.in_standard_form()
-    return _from_two_curves(request).seen_from(given)
+    return _from_two_curves(given.in_standard_form()).seen_from(given)
 
 
 def compute_many(given: Sequence[ChainRequest], progress: Progress) -> list[Computed]:

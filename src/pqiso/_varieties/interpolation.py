@@ -17,6 +17,8 @@ from functools import lru_cache
 from math import gcd, isqrt
 from typing import Any, NamedTuple, SupportsIndex
 
+from gmpy2 import gcdext
+
 from .._curves import (
     Equation,
     Isogeny,
@@ -69,11 +71,6 @@ def _shortest_sum(degree: int) -> _Sum:
     raise NoSolution(f"no sum of squares was found for the degree {describe(degree)}")
 
 
-def _bezout(a: int, b: int) -> tuple[int, int]:
-    u = pow(a, -1, b) if b else 1
-    return u, (1 - u * a) // (b or 1)
-
-
 def _scaled(k: int, basis: Basis) -> Basis:
     return k * basis[0], k * basis[1]
 
@@ -95,7 +92,7 @@ class _Embedding:
             third, fourth = b1 * (U := lower * U), b2 * U
             generators += [(first, second, third, -fourth), (-second, first, fourth, third)]
         self._chain = GeneralChain(generators, length, equation(basis[0]).context.engine, True)
-        self._zero, self._weights = images[0].curve.infinity, _bezout(b1, b2)
+        self._zero, self._weights = images[0].curve.infinity, gcdext(b1, b2)[1:]
         self._anchor = basis[0], images[0]
 
         # The factor that we want maps (u X, v X) to sigma(X), and (b2 X, -b1 X) to zero. That it
@@ -133,7 +130,7 @@ class _Interpolated(PointwiseStage):
         self._auxiliaries = auxiliaries
         self._extended: dict[Field, _Interpolated] = {}
         self._terms: list[tuple[int, Sequence[Stage], _Embedding]] = []
-        weights = _bezout(*(psi.degree for psi in auxiliaries)) if auxiliaries else ()
+        weights = gcdext(*(psi.degree for psi in auxiliaries))[1:] if auxiliaries else ()
         for k, psi in zip(weights, auxiliaries, strict=True):
             moved, ell = (psi(basis[0]), psi(basis[1])), psi.degree
             embedding = _Embedding(moved, _scaled(ell, images), ell * degree, bits)

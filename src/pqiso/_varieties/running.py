@@ -19,6 +19,7 @@ from .._models.theta import (
 from .._native.engine import Engine
 from .._native.lane_choice import Work, for_many
 from .._native.program import Program
+from .._util.batch import pieces
 from .._util.errors import InvalidParameters
 from .pairs import Kernel, Pair, multiples
 from .splitting import ChainEnd, Vector, root_of_minus_one
@@ -167,11 +168,8 @@ def run_chains(shape: ChainShape, jobs: Sequence[Job], engine: Engine) -> list[C
     program = chain_program(ground, shape, _layout(ground, engine, count))
     inputs = inside.encode([x for job in jobs for x in _inputs(job, inside)])
     data, failed = program.run(inputs, count=count, threads=engine.batch_threads)
-    size = program.output_bytes
-    return [
-        None if failed[k] else ChainEnd(inside, data[k * size : (k + 1) * size])
-        for k in range(count)
-    ]
+    outputs = zip(pieces(data, count), failed, strict=True)
+    return [None if has_failed else ChainEnd(inside, output) for output, has_failed in outputs]
 
 
 class Recording:

@@ -42,7 +42,7 @@ class SumAndDifference:
 Shortcut = SumAndDifference | DiagonalPiece | GluedPiece
 
 
-class Start:
+class ChainStart:
     """Cuts `pieces` off the start of a chain. `kernel` and `length` describe what is left.
 
     It raises at once if the generators have the wrong order, or are dependent. `near` holds their

@@ -39,7 +39,8 @@ class _Surface:
     def _class(self) -> tuple[FieldElement, ...]:
         raise NotImplementedError
 
-    def _neighbours(self) -> Iterable[Jacobian | Product]:
+    def neighbours(self) -> list[Jacobian | Product]:
+        """The codomains of the 15 (2,2)-isogenies, or NoSolution if one is not rational."""
         raise NotImplementedError
 
     def theta_null_point(self) -> tuple[FieldElement, ...]:
@@ -56,10 +57,6 @@ class _Surface:
         if ours[0].field != theirs[0].field:
             raise FieldMismatch("the two surfaces must lie over the same field")
         return (type(self) is Product) == (type(other) is Product) and ours == theirs
-
-    def neighbours(self) -> list[Jacobian | Product]:
-        """The codomains of the 15 (2,2)-isogenies, or NoSolution if one is not rational."""
-        return list(self._neighbours())
 
     def walk(self, digits: Iterable[SupportsIndex]) -> Jacobian | Product:
         """The end of a walk of (2,2)-isogenies, in which each digit from 0 to 7 chooses a step.
@@ -98,8 +95,8 @@ class Jacobian(GenusTwoCurve, _Surface):
     def _class(self) -> tuple[FieldElement, ...]:
         return self.absolute_invariants()
 
-    def _neighbours(self) -> Iterable[Jacobian | Product]:
-        return map(_from_quotient, richelot.from_jacobian(self._linear_factors()))
+    def neighbours(self) -> list[Jacobian | Product]:
+        return list(map(_from_quotient, richelot.from_jacobian(self._linear_factors())))
 
 
 class Product(_Surface):
@@ -146,11 +143,11 @@ class Product(_Surface):
             raise richelot.two_torsion_is_missing()
         return [sorted(roots, key=sort_key) for roots in cubics]
 
-    def _neighbours(self) -> Iterable[Jacobian | Product]:
+    def neighbours(self) -> list[Jacobian | Product]:
         alpha, beta = self._cubics()
         halves = ([phi.codomain for phi in E.isogenies_prime_degree(2)] for E in self._curves)
-        yield from starmap(Product, product(*halves))
-        yield from (_from_quotient(richelot.glued(alpha, order)) for order in permutations(beta))
+        glued = (richelot.glued(alpha, order) for order in permutations(beta))
+        return [*starmap(Product, product(*halves)), *map(_from_quotient, glued)]
 
     def theta_null_point(self) -> tuple[FieldElement, ...]:
         return null_points.of_product(self._cubics())
@@ -262,7 +259,7 @@ class ThetaSurface(_Surface):
     def _class(self) -> tuple[FieldElement, ...]:
         return self.jacobian().absolute_invariants()
 
-    def _neighbours(self) -> Iterable[Jacobian | Product]:
+    def neighbours(self) -> list[Jacobian | Product]:
         return self.jacobian().neighbours()
 
     def theta_null_point(self) -> tuple[FieldElement, ...]:

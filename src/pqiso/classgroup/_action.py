@@ -11,32 +11,15 @@ from .._curves import Curve
 from .._fields import Fp
 from .._native.core import Secret
 from .._native.engine import Engine
+from .._util.batch import pieces
+from .._util.coerce import decode_integers, encode_integers
 from . import _surface as surface
 from ._errors import UnsuitablePrime
 from ._norm_equation import Kernel
-from ._programs import (
-    FLAG_BITS,
-    FOURTH_MOVES,
-    IS_ON_TWIST,
-    IS_SECOND,
-    THIRD_MOVES,
-    key_bytes,
-    programs,
-)
+from ._programs import first_column_keys, programs
 from ._routes import Solved, chain_length
 
 _MOST_ATTEMPTS = 40  # at the smallest primes, about one in ten meets a zero
-
-
-def _keys(kernel: Kernel, n: int) -> bytes:
-    s11, s12, s21, s22 = kernel.matrix
-    moves = bool((s11 - s21) & 4) << THIRD_MOVES | bool((s12 - s22) & 4) << FOURTH_MOVES
-    keys = []
-    for j, (s, t) in enumerate([(s11, s12), (s21, s22), (s11, s21), (s12, s22)]):
-        swaps = (s ^ s << 1) | (t ^ t << 1) << n + 3
-        key = swaps << FLAG_BITS | moves | (j & 1) << IS_SECOND | (j >> 1) << IS_ON_TWIST
-        keys.append(key.to_bytes(key_bytes(n), "little"))
-    return b"".join(keys)
 
 
 def _inputs(field: Fp, A: int, n: int, attempt: int) -> bytes:
@@ -54,17 +37,14 @@ def _inputs(field: Fp, A: int, n: int, attempt: int) -> bytes:
         B = cubic(x) % p
         values = [x, quarter, x, A, B, x, 1, sign, auxiliary]
         values += A, B * cubic(auxiliary), order4 - 1, order4 + 1, x, 1
-        items += [b"".join((value % p).to_bytes(size, "little") for value in values)] * 2
+        items += [encode_integers((value % p for value in values), size)] * 2
     return b"".join(items)
 
 
 def _factor(data: bytes, kernel: Kernel, p: int) -> int | None:
     """The coefficient of the curve in the last variety, unless that is no such product."""
-    size, (index, other) = len(data) // 16, kernel.indices
-    a, b, c, d = (
-        mpz.from_bytes(data[j * size : (j + 1) * size], "little")
-        for j in (0, index, other, index ^ other)
-    )
+    null, (index, other) = decode_integers(data, len(data) // 16), kernel.indices
+    a, b, c, d = (mpz(null[j]) for j in (0, index, other, index ^ other))
     first, second = pow(a, 4, p), pow(b, 4, p)
     if (a * d - b * c) % p or first == second:
         return None
@@ -83,13 +63,12 @@ def _run_chains(
     first_column, chain, cores = programs(p, n, layout)
     threads = engine.batch_threads if batch else cores
     by_curve = {A: _inputs(field, A, n, attempt) for A in {A for _, A in jobs}}
-    keys = Secret.of(b"".join(_keys(kernel, n) for kernel, _ in jobs))
+    keys = Secret.of(b"".join(first_column_keys(kernel.matrix, n) for kernel, _ in jobs))
     terms, _ = first_column.run(b"".join(by_curve[A] for _, A in jobs), keys, 4 * count, threads)
     nulls, failed = chain.run(terms, count=count, threads=threads)
-    size = chain.output_bytes
     return [
-        None if failed[k] else _factor(nulls[k * size : (k + 1) * size], kernel, p)
-        for k, (kernel, _) in enumerate(jobs)
+        None if has_failed else _factor(null, kernel, p)
+        for (kernel, _), null, has_failed in zip(jobs, pieces(nulls, count), failed, strict=True)
     ]
 
 

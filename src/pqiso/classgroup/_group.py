@@ -14,12 +14,13 @@ from .._native.engine import LANES, Engine, resolve
 from .._util.batch import Progress, checked_items, run_chunked
 from .._util.coerce import as_int, describe
 from .._util.errors import InvalidParameters
+from .._util.primes import valuation
 from . import _forms as forms
 from . import _surface as surface
 from ._action import act
 from ._errors import InvalidForm, NotCanonical, NotOnSurface, NotSupersingular
 from ._primes import NAMED, as_prime
-from ._routes import Solved, chain_length
+from ._routes import Solved
 
 _MOST_BITS = 1 << 16  # of the coefficients of a form, whose reduction takes quadratic time
 
@@ -215,7 +216,7 @@ class ClassGroup:
         return ClassGroup, (self.p,)
 
     def __repr__(self) -> str:
-        e = chain_length(self.p) + 3
+        e = valuation(self.p + 1, 2)
         name = next((repr(name) for name, p in NAMED.items() if p == self.p), None)
         return f"ClassGroup({name or f'{(self.p + 1) >> e} * 2**{e} - 1'})"
 

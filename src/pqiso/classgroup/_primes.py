@@ -8,10 +8,10 @@ from typing import SupportsIndex
 
 from .._native.field import MAX_BITS
 from .._util.coerce import as_choice, as_int, describe
-from .._util.primes import is_prime, trust_prime
+from .._util.primes import is_prime, trust_prime, valuation
 from . import _forms as forms
 from ._errors import UnsuitablePrime
-from ._routes import chain_length, short_route
+from ._routes import short_route
 
 NAMED = {
     "pegasis-500": (33 << 503) - 1,
@@ -40,18 +40,18 @@ def as_prime(value: str | SupportsIndex) -> int:
 def _checked(p: int) -> int:
     if not 0 < p.bit_length() <= MAX_BITS or p < 0:
         raise UnsuitablePrime(f"p must be a prime of at most {MAX_BITS} bits, not {describe(p)}")
-    n = chain_length(p)
-    cofactor = (p + 1) >> n + 3
+    e = valuation(p + 1, 2)
+    cofactor = (p + 1) >> e
     if cofactor >= _MOST_COFACTOR:
         raise UnsuitablePrime(
-            f"p must be f * 2^e - 1 with f below {_MOST_COFACTOR}, but here e is {n + 3} and f is "
+            f"p must be f * 2^e - 1 with f below {_MOST_COFACTOR}, but here e is {e} and f is "
             f"{describe(cofactor)}; for a prime of CSIDH's shape, use pqiso.csidh"
         )
     if not is_prime(p):
-        raise UnsuitablePrime(f"{cofactor} * 2^{n + 3} - 1 is not a prime")
-    if n + 3 < _LEAST_EXPONENT or (p.bit_length() < _SURE_BITS and not _has_solutions(p)):
+        raise UnsuitablePrime(f"{cofactor} * 2^{e} - 1 is not a prime")
+    if e < _LEAST_EXPONENT or (p.bit_length() < _SURE_BITS and not _has_solutions(p)):
         raise UnsuitablePrime(
-            f"the prime {cofactor} * 2^{n + 3} - 1 is too small: its norm equation has too few "
+            f"the prime {cofactor} * 2^{e} - 1 is too small: its norm equation has too few "
             "solutions; take a larger power of 2 or a smaller cofactor, such as 2^17 - 1"
         )
     return p

@@ -19,6 +19,7 @@ from .._compiler.shapes import routine
 from .._models.theta_terms import point_shape, step_model
 from .._native.program import Program
 from .._util import tuning
+from .._util.coerce import encode_integers
 from ..formulas._theta import any_dimension as theta
 from ..formulas._theta import four_copies as formulas
 
@@ -58,8 +59,19 @@ def _chain(n: int) -> Chain:
     return Chain([first, second, *[generic] * (n - 2)])
 
 
-def key_bytes(n: int) -> int:
+def _key_bytes(n: int) -> int:
     return (FLAG_BITS + 2 * (n + 3) + 7) // 8
+
+
+def first_column_keys(matrix: Sequence[int], n: int) -> bytes:
+    """The keys of the four items of one action, from the matrix of its kernel."""
+    s11, s12, s21, s22 = matrix
+    moves = bool((s11 - s21) & 4) << THIRD_MOVES | bool((s12 - s22) & 4) << FOURTH_MOVES
+    keys = []
+    for j, (s, t) in enumerate([(s11, s12), (s21, s22), (s11, s21), (s12, s22)]):
+        swaps = (s ^ s << 1) | (t ^ t << 1) << n + 3
+        keys.append(swaps << FLAG_BITS | moves | (j & 1) << IS_SECOND | (j >> 1) << IS_ON_TWIST)
+    return encode_integers(keys, _key_bytes(n))
 
 
 def _write_first_column(builder: Builder, n: int, rows: Sequence[int]) -> None:
@@ -117,7 +129,7 @@ def programs(p: int, n: int, layout: Layout) -> Programs:
     layout = chain.layout(p, layout)
     plan = chain.plan(p, layout)
     rows = chain.first_rows(plan)
-    first = Builder(p, degree=1, key_bytes=key_bytes(n))
+    first = Builder(p, degree=1, key_bytes=_key_bytes(n))
     _write_first_column(first, n, rows)
 
     builder, size = Builder(p, degree=1), first.output_bytes // (len(rows) + 2)
