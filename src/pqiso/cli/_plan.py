@@ -126,10 +126,8 @@ def _is_mike(args: argparse.Namespace) -> bool:
     return str(args.calibrate).startswith("mike")
 
 
-def _calibrate(
-    args: argparse.Namespace, document: Document | None, scheduled: bool
-) -> dict[str, Any]:
-    """The measured costs: by position for the set's own chain, or those of its commonest step."""
+def _calibrate(args: argparse.Namespace, leaves: int | None, scheduled: bool) -> dict[str, Any]:
+    """The measured costs, with `sync_cost` and the `leaves` of the set's own chain."""
     from .._native.engine import Engine
     from . import _plan_measured
 
@@ -140,34 +138,21 @@ def _calibrate(
             "--sync-cost overrides it",
             stacklevel=1,
         )
-    measured: dict[str, Any] = {"sync_cost": sync_cost}
     if _is_mike(args):
-        by_position = _plan_measured.mike_costs(args.calibrate, engine)
-        measured.update(leaves=len(by_position["eval_cost"]), generators=2)
-        if _leaves(args, document, measured["leaves"]) == measured["leaves"]:
-            return measured | by_position
-        del by_position["curve_mul_cost"]
-        return measured | {key: costs[-1] for key, costs in by_position.items()}
-    degrees, by_degree = _plan_measured.sidh_costs(args.calibrate, args.party or "alice", engine)
-    measured["leaves"] = len(degrees)
-    own_chain = args.degrees in (None, list(degrees))
-    own_chain &= _leaves(args, document, len(degrees)) == len(degrees)
-    if own_chain and len(set(degrees)) > 1:
-        return {**measured, **by_degree, "degrees": degrees}
-    commonest = max(set(degrees), key=degrees.count)
-    return measured | {key: costs[commonest] for key, costs in by_degree.items()}
+        measured = _plan_measured.for_mike(args.calibrate, engine, leaves)
+    else:
+        party = args.party or "alice"
+        measured = _plan_measured.for_sidh(args.calibrate, party, engine, leaves, args.degrees)
+    return measured | {"sync_cost": sync_cost}
 
 
-def _leaves(args: argparse.Namespace, document: Document | None, measured: int | None) -> int:
-    if document:
-        found = document.strategy.leaves
-        if args.leaves not in (None, found):
-            raise InvalidStrategy(f"the strategy has {found} leaves, not {args.leaves}")
-        return found
-    for leaves in (args.leaves, args.degrees and len(args.degrees), measured):
-        if leaves is not None:
-            return int(leaves)
-    raise InvalidParameters("give the number of leaves, or --degrees, --check or --calibrate")
+def _stated_leaves(args: argparse.Namespace, document: Document | None) -> int | None:
+    if not document:
+        return len(args.degrees) if args.leaves is None and args.degrees else args.leaves
+    found = document.strategy.leaves
+    if args.leaves not in (None, found):
+        raise InvalidStrategy(f"the strategy has {found} leaves, not {args.leaves}")
+    return found
 
 
 def _output_format(args: argparse.Namespace) -> str:
@@ -214,17 +199,19 @@ def _settle_costs(
     Flags override what was measured, which overrides what the file says.
     """
     stated, scheduling = (document.costs, dict(document.scheduling)) if document else ({}, {})
-    model, measured_leaves = dict(stated), None
+    model, e = dict(stated), _stated_leaves(args, document)
     if args.calibrate is not None:
-        measured = _calibrate(args, document, scheduled)
-        measured_leaves, scheduling["sync_cost"] = measured["leaves"], measured["sync_cost"]
+        measured = _calibrate(args, e, scheduled)
+        e = measured["leaves"] if e is None else e
+        scheduling["sync_cost"] = measured["sync_cost"]
         if scheduled and "generators" in measured:
             scheduling.setdefault("generators", measured["generators"])
         model.update({key: measured[key] for key in COST_KEYS if key in measured})
     model.update({key: vars(args)[key] for key in COST_KEYS if vars(args)[key] is not None})
     if ("mul_cost" in model) != ("eval_cost" in model):
         raise InvalidParameters("give both --mul-cost and --eval-cost, or neither")
-    e = _leaves(args, document, measured_leaves)
+    if e is None:
+        raise InvalidParameters("give the number of leaves, or --degrees, --check or --calibrate")
     costs = Costs.checked(e, **{"mul_cost": 1, "eval_cost": 1, **model}, weights=args.weights)
     for key in ("sync_cost", "generators"):
         if vars(args)[key] is not None:

@@ -36,16 +36,30 @@ def sidh_costs(
     return degrees, costs
 
 
-def mike_costs(name: str, engine: Engine) -> dict[str, Any]:
-    """The planner's costs for an exchange, by position. They count both generators."""
+def for_sidh(
+    name: str, party: str, engine: Engine, leaves: int | None, degrees: list[int] | None
+) -> dict[str, Any]:
+    """The costs by degree if a mixed chain is planned as it is, or else of its commonest step."""
+    own, by_degree = sidh_costs(name, party, engine)
+    if len(set(own)) > 1 and leaves in (None, len(own)) and degrees in (None, list(own)):
+        return {"leaves": len(own), "degrees": own, **by_degree}
+    commonest = max(set(own), key=own.count)
+    return {"leaves": len(own)} | {key: costs[commonest] for key, costs in by_degree.items()}
+
+
+def for_mike(name: str, engine: Engine, leaves: int | None) -> dict[str, Any]:
+    """The costs of both generators: by position for the set's own chain, or of its last step."""
     parameters = _mike.Parameters.named(name)
     layout = Layout.for_call(engine, parameters.p, "wide")
     models = chain(parameters, layout.packed).models
     timed = cache(lambda routine: _nanoseconds(routine, parameters.p, layout, 1))
-    return {
+    by_position = {
         "mul_cost": [2 * timed(models[-1].multiply)] * len(models),
         "eval_cost": [2 * timed(by.evaluate) for by in models],
         "construct_cost": [timed(by.construct) for by in models],
         "setup_cost": [timed(by.prepare) for by in models],
-        "curve_mul_cost": {0: 2 * timed(models[0].multiply)},
     }
+    measured: dict[str, Any] = {"leaves": len(models), "generators": 2}
+    if leaves in (None, len(models)):
+        return measured | by_position | {"curve_mul_cost": {0: 2 * timed(models[0].multiply)}}
+    return measured | {key: costs[-1] for key, costs in by_position.items()}

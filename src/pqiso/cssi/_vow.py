@@ -28,7 +28,7 @@ class Searcher:
     """One table, shared by all threads. Without a meeting, it walks a random function."""
 
     def __init__(
-        self, meeting: Meeting | None, plan: VowPlan, threads: int, listener: Listener | None = None
+        self, meeting: Meeting | None, plan: VowPlan, threads: int, listener: Listener | None
     ) -> None:
         self._meeting, self._seed = meeting, plan.seed
         self._native = CollisionSearch(

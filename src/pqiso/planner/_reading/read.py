@@ -22,7 +22,6 @@ from . import read_csv
 from .arrays import Array, arrays_of, stated_constant
 from .tokens import (
     MAX_DEPTH,
-    MAX_TOKENS,
     NEWLINE,
     Group,
     as_integer,
@@ -36,6 +35,7 @@ from .tokens import (
 )
 
 MAX_BYTES = 1 << 24
+MAX_TOKENS = 300_000
 MAX_SCHEDULE_TOKENS = 3_000_000  # our own exports list every operation
 _OPENING_TOKENS = 1000  # enough to see past the comments above a JSON object
 _VERSIONS = {FORMAT: VERSION, _tables.FORMAT: _tables.VERSION}
@@ -272,7 +272,7 @@ def _is_title(line: list[str | Group]) -> bool:
     return first is None or (is_word(first) and len(str(first)) > 1 and not entries_follow)
 
 
-def bare_list(tree: Group) -> list[str | Group]:
+def _bare_list(tree: Group) -> list[str | Group]:
     """The text without the titles above it and the name before it."""
     lines = _lines(tree.items)
     start = next((i for i, line in enumerate(lines) if not _is_title(line)), len(lines) - 1)
@@ -317,7 +317,7 @@ def parse_document(data: str | bytes, name: str | None = None) -> Document:
         return _from_source(text, tree, arrays, name)
     if name is not None:
         raise InvalidStrategy(f"there is no list named {quoted(name)}")
-    if not (entries := integers_in(bare_list(tree))):
+    if not (entries := integers_in(_bare_list(tree))):
         raise InvalidStrategy("there is no list of integers")
     return _document(entries, {})
 

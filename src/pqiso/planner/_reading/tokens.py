@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..._util.errors import InvalidStrategy
 from ..._util.text import quoted
 
-MAX_TOKENS = 300_000
 MAX_DEPTH = 50
 NEWLINE = "\n"
 
@@ -43,7 +42,7 @@ def too_much(limit: int) -> InvalidStrategy:
     return InvalidStrategy(f"the text is too long: the limit is {limit} numbers, words and signs")
 
 
-def tokens_of(text: str, limit: int = MAX_TOKENS) -> list[str]:
+def tokens_of(text: str, limit: int) -> list[str]:
     """Numbers, words, strings, signs and line ends. Comments and spaces are left out."""
     tokens: list[str] = []
     for count, match in enumerate(_TOKEN.finditer(text)):
