@@ -14,8 +14,9 @@ from .._util.errors import InvalidParameters
 from .._util.libraries import flint
 from ._isogenies.maps import IdealIsogeny, QuaternionMap, end_of, isogeny_of
 from ._isogenies.matrices import Matrix
+from ._isogenies.sides import combination
 from ._isogenies.sites import Site, home, translate
-from ._isogenies.start import combination, start_at
+from ._isogenies.start import start_at
 from ._quaternions.algebra import QuaternionAlgebra
 from ._quaternions.elements import Operand, Quaternion
 from ._quaternions.ideals import LeftIdeal, as_element, as_ideal, check_orders

@@ -9,7 +9,7 @@ methods, and no result depends on them.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import inf, log2
 from typing import NamedTuple
 
@@ -50,19 +50,14 @@ class Costs:
         self._start, self.bits = start, start.p.bit_length()
         self.most_degree = max(k for k in range(1, 129) if k == 1 or can_extend(start.field, k))
         self._each = 6 + self.bits / 5 * self.product(10)  # for each point of a kernel
-        self._powers: dict[tuple[int, int], Power | None] = {}
+        self.power = cache(self._estimate)
 
     def product(self, k: int) -> float:
         """The time of a product in the field of degree k over Fp2."""
         return float(0.15 + 0.0014 * k**1.7 * (self.bits // 52 + 1) ** 1.5)
 
-    def power(self, ell: int, exponent: int) -> Power | None:
-        """None if the points lie past the largest field."""
-        if (ell, exponent) not in self._powers:
-            self._powers[ell, exponent] = self._estimate(ell, exponent)
-        return self._powers[ell, exponent]
-
     def _estimate(self, ell: int, exponent: int) -> Power | None:
+        """None if the points lie past the largest field."""
         modulus = self._start.with_denominator(ell**exponent)
         base = -self._start.p % modulus
         k, power = 1, base

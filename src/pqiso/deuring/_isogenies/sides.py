@@ -7,20 +7,32 @@ the torsion of order |X^k + 1|.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ..._curves import (
     CubicCurve,
     EllipticCurve,
     Equation,
+    Isogeny,
     Point,
     equation,
     height,
     make_point,
+    moved,
+    push_all,
     samples,
+    stages_of,
 )
 from ..._fields import Field, FieldElement, extension
+
+MOST_SAMPLES = 1024  # of points, where at least one in twenty serves
+
+
+def combination(weights: Iterable[int], points: Sequence[Point]) -> Point:
+    """The sum of the points, each times its weight."""
+    total: Point = points[0].curve.combinations(points, [map(int, weights)])[0]
+    return total
 
 
 class Side:
@@ -64,6 +76,14 @@ class Side:
         for _ in range(times):
             x, y = x.frobenius(), y.frobenius() * self._y_scale
         return make_point(self.form, x, y)
+
+    def with_generators(self, iota: Isogeny, point: Point) -> list[Point]:
+        """The images of a point of E0 under 1, i, j and k, where i acts as iota."""
+        field, by_j = self.form.field, self.frobenius(point)
+        stages = stages_of(iota if field == iota.domain.field else iota.change_field(field))
+        by_i, by_k = (moved(R, self.form) for R in push_all(stages, [point, by_j], twisted=True))
+        assert isinstance(by_i, Point) and isinstance(by_k, Point)
+        return [point, by_i, by_j, by_k]
 
     def torsion(self, m: int) -> Iterator[Point]:
         """Endless points that look uniform in the torsion of order m, which divides the exponent.

@@ -6,7 +6,7 @@ The quaternion j acts as Frobenius, and i acts as an endomorphism `iota` of degr
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -15,7 +15,6 @@ from ..._curves import (
     Curve,
     EllipticCurve,
     Fp2,
-    FromPolynomial,
     Isogeny,
     Isomorphism,
     Point,
@@ -23,14 +22,10 @@ from ..._curves import (
     height,
     infinity,
     make_point,
-    moved,
-    push_all,
-    stages_of,
 )
-from ..._fields import Field, FieldElement, context, extension, factor_fully
+from ..._fields import Field, FieldElement, context, factor_fully
 from ..._native.engine import Engine, resolve
 from ..._util.errors import InvalidParameters
-from ..._util.libraries import flint
 from ..._util.primes import valuation
 from .._quaternions.algebra import QuaternionAlgebra
 from .._quaternions.elements import Quaternion, fraction_of
@@ -38,69 +33,14 @@ from .._quaternions.integers import coprime_part, gcd, jacobi
 from .._quaternions.lattices import span_of
 from . import matrices
 from .basis import standard_basis
+from .complex_multiplication import find_iota
 from .matrices import Basis, Matrix
-from .quotients import Quotient
-from .sides import Side
-
-MOST_SAMPLES = 1024  # of points, where at least one in twenty serves
-
-
-def combination(weights: Iterable[int], points: Sequence[Point]) -> Point:
-    """The sum of the points, each times its weight."""
-    total: Point = points[0].curve.combinations(points, [map(int, weights)])[0]
-    return total
+from .sides import MOST_SAMPLES, Side, combination
 
 
 def projector(n: int, part: int) -> int:
     """The multiplier that keeps the component of order `part` of a point of order n."""
     return n // part * pow(n // part, -1, part)
-
-
-def with_generators(iota: Isogeny, side: Side, point: Point) -> list[Point]:
-    """The images of a point under 1, i, j and k."""
-    field, by_j = side.form.field, side.frobenius(point)
-    stages = stages_of(iota if field == iota.domain.field else iota.change_field(field))
-    by_i, by_k = (moved(R, side.form) for R in push_all(stages, [point, by_j], twisted=True))
-    assert isinstance(by_i, Point) and isinstance(by_k, Point)
-    return [point, by_i, by_j, by_k]
-
-
-def _with_complex_multiplication(field: Fp2, algebra: QuaternionAlgebra) -> Isogeny:
-    """The endomorphism with the square -q of a curve over Fp, for a prime that is 1 mod 4.
-
-    Frobenius changes its sign between the two twists, and only one sign makes the special order's
-    elements with denominators into endomorphisms.
-    """
-    p, q, order = field.p, int(-algebra.invariants[0]), algebra.special_order()
-    hilbert = flint().fmpz_poly.hilbert_class_poly(-8 if q == 2 else -q)
-    ((j, _), *_) = sorted(flint().fmpz_mod_poly_ctx(p)(hilbert).roots(), key=lambda r: int(r[0]))
-    a, b = (field(-30), field(56)) if q == 2 else EllipticCurve(field, j=int(j)).to_weierstrass()
-    u, torsion = field(-q).sqrt(), 4 if q == 2 else q
-    k, sign = next(
-        (k, s) for k in range(1, q + 1) for s in (1, -1) if ((-p) ** k - s) % torsion == 0
-    )
-    # This is the numerator of an element of the order with the denominator `torsion`. On the right
-    # twist it therefore vanishes on that torsion.
-    witness = max(span_of(order).rows, key=lambda row: row[1] % q != 0)
-    for d in 1, field.non_residue:
-        curve = EllipticCurve(field, [a * d**2, b * d**3])
-        side = Side.over(curve, extension(field, k), sign)
-        points = islice(side.torsion(torsion), MOST_SAMPLES)
-        if q == 2:
-            quotient = FromPolynomial(curve, [field(-4 * d), field(1)], 1)
-        else:  # the witness is i (a + b j) modulo q, so a + b j must map onto the kernel of iota
-            images = (witness[1] * P + witness[3] * side.frobenius(P) for P in points)
-            quotient = Quotient(equation(curve), next(filter(None, images)).x, 1, q).stage
-        form, end = equation(curve), quotient.codomain
-        if (end.a4, end.a6) == (u**4 * form.a4, u**6 * form.a6):
-            iota: Isogeny = Isogeny([quotient, Isomorphism.with_pullback(end, form, u)])
-            if q > 2:
-                return iota
-            P = next(P for P in points if 2 * P)
-            basis = P, next(Q for Q in points if 2 * Q and 2 * Q != 2 * P)
-            if not any(combination(witness, with_generators(iota, side, R)) for R in basis):
-                return iota
-    raise AssertionError("neither twist has the special order as its ring of endomorphisms")
 
 
 class _Orbit(NamedTuple):
@@ -126,7 +66,7 @@ class Start:
             form = equation(self.curve)
             self.iota: Isogeny = Isogeny([Isomorphism.with_pullback(form, form, field.i)])
         else:
-            self.iota = _with_complex_multiplication(field, self.algebra)
+            self.iota = find_iota(field, self.algebra)
             self.curve = self.iota.domain
         self._sides = lru_cache(64)(lambda inside, sign: Side.over(self.curve, inside.field, sign))
         self.basis: Callable[[int], Basis] = lru_cache(64)(self._basis)
@@ -206,7 +146,7 @@ class Start:
         easy = coprime_part(n, denominator)
         scale = projector(n, easy) * pow(int(denominator), -1, easy)
         weights = [entry * scale % n for entry in vector]
-        images = [combination(weights, with_generators(self.iota, side, P)) for P in points]
+        images = [combination(weights, side.with_generators(self.iota, P)) for P in points]
         for ell, exponent in factor_fully(n // easy):  # these primes divide the denominator
             part = ell**exponent
             orbit, keep = self._orbit(side, ell, part), projector(n, part)
@@ -221,7 +161,7 @@ class Start:
         above = self.with_denominator(n)
         large, field = side.extended(above), side.form.field
         top = next(P for P in islice(large.torsion(above), MOST_SAMPLES) if above // ell * P)
-        generators = with_generators(self.iota, large, top)
+        generators = large.with_generators(self.iota, top)
 
         def image(x: Quaternion) -> Point:
             R = combination(fraction_of(x * self.denominator)[0], generators)

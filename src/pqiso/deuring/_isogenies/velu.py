@@ -20,8 +20,8 @@ from .._quaternions.ideals import LeftIdeal
 from .._quaternions.integers import coprime_part
 from .costs import Power, costs_at
 from .quotients import Quotient
-from .sides import Side
-from .start import MOST_SAMPLES, Start, combination, projector, with_generators
+from .sides import MOST_SAMPLES, Side, combination
+from .start import Start, projector
 
 
 def _generator(ideal: LeftIdeal) -> Quaternion:
@@ -41,7 +41,7 @@ def _kernel(start: Start, side: Side, dual: Quaternion, powers: list[Power]) -> 
     above = start.with_denominator(m)
     others = start.elements(m)
     for point in islice(side.torsion(above), MOST_SAMPLES):
-        generators = with_generators(start.iota, side, point)
+        generators = side.with_generators(start.iota, point)
         # Other elements take the point anywhere in the torsion, for less than a new point costs.
         for other in islice(others, 6):
             vector, _ = fraction_of(dual * other * start.denominator)
