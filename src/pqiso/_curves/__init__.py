@@ -35,11 +35,10 @@ from .group.point import x_or_zero as x_or_zero
 from .maps.cyclic import Cyclic
 from .maps.dual import Dual
 from .maps.frobenius import Frobenius, Verschiebung
+from .maps.from_polynomial import FromPolynomial as FromPolynomial
 from .maps.isogeny import Isogeny
 from .maps.isomorphism import Isomorphism as Isomorphism
 from .maps.pushing import push_in_chunks as push_in_chunks
-from .maps.quotients import FromPolynomial as FromPolynomial
-from .maps.series import normalised_kernel as normalised_kernel
 from .maps.stage import PointwiseStage as PointwiseStage
 from .maps.stage import Stage as Stage
 from .maps.stage import pullback_of as pullback_of

@@ -27,12 +27,12 @@ from . import hints
 from .group import counting, pairing, serialised, structure, torsion
 from .group.combinations import combinations
 from .group.equation import CURVE_CLASSES, HasEquation, Kind, equation
-from .group.extensions import curve_over, point_over
+from .group.extensions import curve_over
 from .group.in_sage import curve_to_sage, point_from_sage
 from .group.logarithm import logarithm
 from .group.montgomery_forms import refuse_characteristic_3
 from .group.point import (
-    AnyPoint,
+    ALGORITHMS,
     Point,
     XPoint,
     full_point,
@@ -212,18 +212,6 @@ class CubicCurve(HasEquation):
         P, Q = pairing.paired_points(self._equation, P, Q)
         return pairing.tate(P, Q, as_order(n, "n"))
 
-    def _multiple_of_order(self, point: XPoint) -> int:
-        return counting.multiple_of_order(point)
-
-    def _logarithm(self, target: Point, base: Any, order: SupportsIndex | None) -> Any:
-        return logarithm(target, base, order)
-
-    def _division_points(self, point: Point, n: int) -> list[Point]:
-        return preimages([Sum.multiplication(self._equation, n)], point)
-
-    def _point_over(self, point: AnyPoint, field: Field) -> AnyPoint:
-        return point_over(point, as_field(field))
-
     # Maps
 
     def isogeny(
@@ -318,6 +306,9 @@ class CubicCurve(HasEquation):
     def __hash__(self) -> int:
         return hash(self._equation)
 
+    def __getstate__(self) -> tuple[None, dict[str, int | None]]:
+        return None, {"_order": self._equation.order}
+
     def __setstate__(self, state: tuple[None, dict[str, int | None]]) -> None:
         self._equation.order = state[1]["_order"]
 
@@ -326,4 +317,11 @@ class CubicCurve(HasEquation):
         return rf"${self._equation.latex()} \text{{ over }} {field}$"
 
 
+def _division_points(point: Point, n: int) -> list[Point]:
+    return preimages([Sum.multiplication(equation(point), n)], point)
+
+
 CURVE_CLASSES[Kind.BARE] = CubicCurve
+ALGORITHMS.multiple_of_order = counting.multiple_of_order
+ALGORITHMS.logarithm = logarithm
+ALGORITHMS.division_points = _division_points

@@ -111,13 +111,11 @@ class Curve(CubicCurve):
         found: list[Any] = [self]
         quadratic = self.twist()
         for other in EllipticCurve(self.field, self.to_weierstrass()).twists()[1:]:
+            if quadratic.is_isomorphic(other):
+                found.append(quadratic)
+                continue
             try:
-                twisted = quadratic.is_isomorphic(other)
-                found.append(
-                    quadratic
-                    if twisted
-                    else Curve.from_weierstrass(self.field, *other.to_weierstrass())
-                )
+                found.append(Curve.from_weierstrass(self.field, *other.to_weierstrass()))
             except NoMontgomeryForm:
                 found.append(other)
         return found
@@ -134,7 +132,7 @@ class Curve(CubicCurve):
         return make_point(self._equation, u, u / x)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Curve, (self.field, self.A, self.B), (None, {"_order": self._equation.order})
+        return Curve, (self.field, self.A, self.B), self.__getstate__()
 
     def __repr__(self) -> str:
         twist = "" if self.B == 1 else f", B={self.B}"

@@ -76,9 +76,8 @@ class EllipticCurve(CubicCurve):
     @classmethod
     def from_bytes(cls, field: Field, data: bytes) -> EllipticCurve:
         """The curve over this field whose `to_bytes()` this is."""
-        return cls(
-            field, serialised.read(field, data, [serialised.WEIERSTRASS], "an EllipticCurve")[1]
-        )
+        _, coefficients = serialised.read(field, data, [serialised.WEIERSTRASS], "an EllipticCurve")
+        return cls(field, coefficients)
 
     def a_invariants(self) -> tuple[FieldElement, ...]:
         """The coefficients (a1, a2, a3, a4, a6)."""
@@ -122,11 +121,7 @@ class EllipticCurve(CubicCurve):
         return coefficients if any(coefficients[:3]) else coefficients[3:]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (
-            EllipticCurve,
-            (self.field, self._shortest()),
-            (None, {"_order": self._equation.order}),
-        )
+        return EllipticCurve, (self.field, self._shortest()), self.__getstate__()
 
     def __repr__(self) -> str:
         return f"EllipticCurve({self.field!r}, {self._shortest()})"

@@ -56,6 +56,7 @@ from .polynomials import both_roots as both_roots
 from .polynomials import coefficients_of as coefficients_of
 from .polynomials import cubic_roots as cubic_roots
 from .polynomials import element_of as element_of
+from .polynomials import lowest_terms as lowest_terms
 from .polynomials import product as product
 from .polynomials import quadratic_roots as quadratic_roots
 from .polynomials import radical as radical

@@ -71,6 +71,12 @@ def product(factors: Sequence[Polynomial]) -> Polynomial:
     return product(factors[:half]) * product(factors[half:]) if half else factors[0]
 
 
+def lowest_terms(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The same rational function, with a monic denominator and no common factor."""
+    common = numerator.gcd(denominator) * denominator.leading_coefficient()
+    return numerator // common, denominator // common
+
+
 def radical(f: Polynomial) -> Polynomial:
     """The monic polynomial with each root of f once.
 

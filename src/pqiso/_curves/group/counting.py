@@ -15,14 +15,14 @@ from .equation import Equation, Kind, equation
 from .extensions import extended_order
 from .lifting import samples
 from .pari import count_with_pari, why_not
-from .point import Point, XPoint, encode_points, infinity, lift
+from .point import Point, XPoint, encode_points, infinity, moved
 
 # Below this size of field, every x is tried. Above it, the orders of points on the curve and its
 # twist always single out the count (Mestre; Cremona and Sutherland for any field above 49).
 _EXHAUSTIVE_SIZE = 256
 _ALWAYS_COUNTED_BITS = 20
-MAX_COUNTED_BITS = 64
-_ERROR_BITS = 128
+_MAX_COUNTED_BITS = 64
+ERROR_BITS = 128  # a test on samples errs with a probability below 2^-128
 _ORDER_CHECKS = 4
 # On a curve that we cannot count, orders of points are sought up to so many bits.
 _SEARCHED_BITS, _SHORT_SEARCH_BITS, _LONG_SEARCH_FIELD_BITS = 32, 24, 1024
@@ -58,7 +58,7 @@ def order_if_easy(curve: Equation) -> int | None:
     if curve.order is None and bits <= _ALWAYS_COUNTED_BITS:
         curve.order = _count_by_search(curve)
     if curve.order is None:
-        tries = _ERROR_BITS // ((bits - 1) // 2 - 4) + 1
+        tries = ERROR_BITS // ((bits - 1) // 2 - 4) + 1
         fitting = (n for n, e in _supersingular_orders(curve) if _kills_samples(curve, e, tries))
         curve.order = next(fitting, None)
     return curve.order
@@ -103,7 +103,7 @@ def order_if_countable(curve: Equation) -> int | None:
     if order_if_easy(curve) is None:
         curve.order = _count_by_automorphisms(curve)
         curve.order = curve.order or _count_over_subfield(curve, order_if_countable)
-    if curve.order is None and curve.field.size.bit_length() <= MAX_COUNTED_BITS:
+    if curve.order is None and curve.field.size.bit_length() <= _MAX_COUNTED_BITS:
         curve.order = _count_by_search(curve)
     return curve.order
 
@@ -126,19 +126,15 @@ def count_points(curve: Equation, detail: str = "") -> int:
     return curve.order
 
 
-def multiple_of_order(point: Point | XPoint) -> int:
+def multiple_of_order(point: XPoint) -> int:
     """A multiple of the point's order: from the size of the curve, or else by a short search."""
     curve = equation(point)
     countable = order_if_countable(curve) is not None
-    side = curve.x_twist() if isinstance(point, XPoint) and point.is_on_twist() else curve
+    side = curve.side(point.is_on_twist())
     if countable:
         return annihilator(side)
-    lifted = lift(side, point.x) if point else infinity(side)
-    most = (
-        _SEARCHED_BITS
-        if curve.field.size.bit_length() <= _LONG_SEARCH_FIELD_BITS
-        else _SHORT_SEARCH_BITS
-    )
+    lifted, field_bits = moved(point, side).lift(), curve.field.size.bit_length()
+    most = _SEARCHED_BITS if field_bits <= _LONG_SEARCH_FIELD_BITS else _SHORT_SEARCH_BITS
     for bits in range(8, most + 1, 8):
         if multiple := _multiple_between(lifted, 1, 1 << bits):
             return multiple

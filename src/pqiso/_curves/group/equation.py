@@ -16,10 +16,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from ..._fields import (
     FieldContext,
     FieldElement,
+    Polynomial,
     context_of,
     cubic_roots,
     latex_sum,
     multiply_add,
+    ring_over,
     sqrt_or_none,
 )
 from ..._util import tuning
@@ -150,6 +152,10 @@ class Equation:
         """The derivative of the right-hand side."""
         return (3 * x + 2 * self.a2) * x + self.a4
 
+    def cubic_polynomial(self) -> Polynomial:
+        """The right-hand side, as a polynomial."""
+        return ring_over(self.context)([self.a6, self.a4, self.a2, self.context.one])
+
     def centred(self) -> tuple[FieldElement, FieldElement]:
         """(a, b) such that the right-hand side is t^3 + a t + b at t = x + a2 / 3."""
         centre = self.a2 / -3
@@ -164,6 +170,11 @@ class Equation:
         """(a1, a2, a3, a4, a6) of the equation as the user gave it, apart from B."""
         u, v = self.shear or (self.context.zero, self.context.zero)
         return 2 * u, self.a2 - u * u, 2 * v, self.a4 - 2 * u * v, self.a6 - v * v
+
+    def without_B(self) -> tuple[FieldElement, ...]:
+        """The same for the isomorphic curve that (x, y) -> (B x, B^2 y) reaches, whose B is 1."""
+        B, (a1, a2, a3, a4, a6) = self.B, self.a_invariants()
+        return a1, a2 * B, a3, a4 * B**2, a6 * B**3
 
     def height(self, x: FieldElement, y: FieldElement) -> FieldElement:
         """The height of the user's point (x, y)."""
@@ -219,6 +230,10 @@ class Equation:
             self._twist = self.with_B(self.B * self.context.non_square)
         self._twist.order = self._twist.order or self.twisted_order
         return self._twist
+
+    def side(self, twisted: bool) -> Equation:
+        """The curve itself, or its `x_twist()`."""
+        return self.x_twist() if twisted else self
 
     def with_B(self, B: FieldElement) -> Equation:
         """A bare curve with the same cubic."""

@@ -1,17 +1,14 @@
-"""Curves and points over a larger field than their own, and the way back."""
+"""Curves over a larger field than their own, and the way back."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import lru_cache
 from math import lcm
-from typing import cast
 
 from ..._fields import Field, FieldContext, FieldMismatch, context, element_order, factor_fully
 from ..._util.coerce import describe
 from ..._util.errors import InvalidParameters
-from .equation import Equation, equation
-from .point import AnyPoint, Point, XPoint, height, make_point, make_x_point, x_or_zero
+from .equation import Equation
 
 
 def extended_order(order: int, q: int, degree: int) -> int:
@@ -46,22 +43,6 @@ def curve_over(curve: Equation, field: Field) -> Equation:
     if curve.order and not rest and result.order is None:
         result.order = extended_order(curve.order, curve.field.size, degree)
     return result
-
-
-def point_over(point: AnyPoint, field: Field) -> AnyPoint:
-    """The same coordinates on `curve_over`."""
-    curve, x = curve_over(equation(point), field), field(x_or_zero(point))
-    if isinstance(point, Point):
-        return cast(AnyPoint, make_point(curve, x, field(height(point)), bool(point)))
-    return cast(AnyPoint, make_x_point(curve, x, bool(point)))
-
-
-def curve_holding(curve: Equation, points: Iterable[object]) -> Equation:
-    """The curve over the largest of the points' fields that is an extension of its own."""
-    fields = [equation(P).field for P in points if isinstance(P, (Point, XPoint))]
-    own = curve.field
-    larger = [K for K in fields if K.p == own.p and K.degree % own.degree == 0]
-    return curve_over(curve, max([own, *larger], key=lambda K: K.degree))
 
 
 def unit_order(n: int, base: int, signs: bool = False) -> int:

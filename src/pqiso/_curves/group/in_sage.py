@@ -4,19 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._fields import FieldElement, NotOnCurve
+from ..._fields import NotOnCurve
 from .equation import Equation
 from .group_law import Affine
 
 
-def _coefficients(curve: Equation) -> tuple[FieldElement, ...]:
-    B, (a1, a2, a3, a4, a6) = curve.B, curve.a_invariants()
-    return a1, a2 * B, a3, a4 * B**2, a6 * B**3
-
-
 def curve_to_sage(curve: Equation, K: Any = None) -> Any:
     """The Weierstrass curve over K."""
-    coefficients = [a.to_sage(K) for a in _coefficients(curve)]
+    coefficients = [a.to_sage(K) for a in curve.without_B()]
     from sage.schemes.elliptic_curves.constructor import EllipticCurve as SageCurve
 
     return SageCurve(coefficients[0].parent(), coefficients)
@@ -32,6 +27,6 @@ def point_to_sage(curve: Equation, xy: Affine | None, K: Any = None) -> Any:
 def point_from_sage(curve: Equation, P: Any) -> Affine | None:
     """The inverse of `point_to_sage`."""
     field, B = curve.field, curve.B
-    if tuple(map(field, P.curve().a_invariants())) != _coefficients(curve):
+    if tuple(map(field, P.curve().a_invariants())) != curve.without_B():
         raise NotOnCurve("Sage's point belongs to another curve")
     return (field(P[0]) / B, field(P[1]) / B**2) if P else None

@@ -8,8 +8,8 @@ from itertools import count, takewhile
 from ..._fields import FieldElement, NoSolution, WrongOrder, can_extend, context, extension
 from ..._util.coerce import describe
 from .equation import Equation, equation
-from .extensions import curve_holding, point_over, too_large, unit_order
-from .point import Point, encode_points, full_point
+from .extensions import too_large, unit_order
+from .point import Point, curve_holding, encode_points, full_point
 
 
 def _refuse_other_orders(points: Sequence[Point], n: int, names: Sequence[str]) -> WrongOrder:
@@ -20,22 +20,21 @@ def _refuse_other_orders(points: Sequence[Point], n: int, names: Sequence[str]) 
 def weil(points: Sequence[Point], n: int, names: Sequence[str]) -> list[FieldElement]:
     """e_n of each pair of the points: (0, 1), (0, 2), ..., (1, 2), ... They share doublings."""
     form = equation(points[0])
-    frame, field = form.frame(), form.context.field
+    frame = form.frame()
     encoded = [encode_points((point,), frame.via) for point in points]
     values = form.context.arithmetic.weil(frame.curve, encoded, n)
     if values is None:
         raise _refuse_other_orders(points, n, names)
-    return context(field).decode(values)
+    return form.context.decode(values)
 
 
 def paired_points(curve: Equation, P: object, Q: object) -> list[Point]:
     """The arguments of a pairing, which may lie over an extension, on one curve."""
-    large, points = curve_holding(curve, (P, Q)), []
-    for name, point in zip("PQ", (P, Q), strict=True):
-        points.append(
-            point_over(full_point(curve_holding(curve, [point]), point, name), large.field)
-        )
-    return points
+    field = curve_holding(curve, (P, Q)).field
+    return [
+        full_point(curve_holding(curve, [point]), point, name).change_field(field)
+        for name, point in zip("PQ", (P, Q), strict=True)
+    ]
 
 
 def tate(P: Point, Q: Point, n: int) -> FieldElement:
@@ -57,7 +56,7 @@ def tate(P: Point, Q: Point, n: int) -> FieldElement:
         if not can_extend(field, degree := next(small, 0) or unit_order(n, field.size)):
             raise too_large(field, degree, "the n-th roots of unity lie")
         field = extension(field, degree)
-        P, Q = point_over(P, field), point_over(Q, field)
+        P, Q = P.change_field(field), Q.change_field(field)
     curve = equation(P)
     frame = curve.frame()
     value = context(field).arithmetic.tate(frame.curve, encode_points((P, Q), frame.via), n)

@@ -49,10 +49,9 @@ def count_with_pari(curve: Equation) -> int:
     if most < _MOST_STACK_BYTES // 4:  # this reserves addresses, and takes memory only as needed
         pari.allocatemem(size, _MOST_STACK_BYTES, silent=True)
         pari.default("debugmem", 0)
-    field, B = curve.field, curve.B
-    cubic = [0 * B, curve.a2 * B, 0 * B, curve.a4 * B**2, curve.a6 * B**3]
+    field, coefficients = curve.field, curve.without_B()
     if field.degree == 1:
-        return int(pari.ellinit([int(a) for a in cubic], field.p).ellcard())
+        return int(pari.ellinit([int(a) for a in coefficients], field.p).ellcard())
     t = pari.ffgen(pari.Polrev(field.modulus) * pari.Mod(1, field.p))
-    values = [pari.Polrev(a.coefficients).subst("x", t) * t**0 for a in cubic]
+    values = [pari.Polrev(a.coefficients).subst("x", t) * t**0 for a in coefficients]
     return int(pari.ellinit(values).ellcard())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, SupportsIndex, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar, cast, overload
 
 from ..._fields import (
     ElementLike,
@@ -13,6 +13,7 @@ from ..._fields import (
     NoSolution,
     NotOnCurve,
     OtherSpelling,
+    as_field,
     as_multiple,
     element_order,
     is_from_sage,
@@ -26,6 +27,7 @@ from ..._util.errors import InvalidParameters
 from .. import hints
 from . import serialised
 from .equation import C_co, Equation, HasEquation, Kind, MontgomeryForm, equation
+from .extensions import curve_over
 from .group_law import affine_sum
 from .in_sage import point_to_sage
 from .montgomery_forms import refuse_characteristic_3
@@ -42,16 +44,15 @@ def _refuse_sage_point(value: object) -> None:
         raise OtherSpelling("this is one of Sage's points; convert it first, as E(P)")
 
 
-class Group(Protocol):
-    """What a point asks of its public curve, because the algorithms build on this module."""
+class _Algorithms:
+    """What points ask of modules that build on this one. cubic_curve.py enters each here."""
 
-    def _multiple_of_order(self, point: XPoint) -> int: ...
+    multiple_of_order: Callable[[XPoint], int]
+    logarithm: Callable[[Point, Any, SupportsIndex | None], int | tuple[int, int]]
+    division_points: Callable[[Point, int], list[Point]]
 
-    def _logarithm(self, target: Point, base: Any, order: SupportsIndex | None) -> Any: ...
 
-    def _division_points(self, point: Point, n: int) -> list[Point]: ...
-
-    def _point_over(self, point: AnyPoint, field: Field) -> AnyPoint: ...
+ALGORITHMS = _Algorithms()
 
 
 @with_hints(hints.POINT)
@@ -70,10 +71,6 @@ class _Projective(HasEquation, Generic[C_co]):
         return cast(C_co, self._equation.curve)
 
     @property
-    def _group(self) -> Group:
-        return cast(Group, self._equation.curve)
-
-    @property
     def x(self) -> FieldElement:
         """The affine x-coordinate. Infinity has none, and raises NoSolution."""
         if not self._finite:
@@ -87,7 +84,7 @@ class _Projective(HasEquation, Generic[C_co]):
     def order(self, multiple: SupportsIndex | None = None) -> int:
         """The point's order. A `multiple` of it saves counting the points of the curve."""
         point = self.x_only()
-        n = self._group._multiple_of_order(point) if multiple is None else as_multiple(multiple)
+        n = ALGORITHMS.multiple_of_order(point) if multiple is None else as_multiple(multiple)
         return element_order(point, n, operator.mul, operator.not_)
 
     def x_only(self) -> XPoint[C_co]:
@@ -197,15 +194,16 @@ class Point(_Projective[C_co]):
         Each result is below the order of its base point, which must be smooth. P and Q must be
         independent. `order` is any multiple of the base points' orders.
         """
-        return self._group._logarithm(self, base, order)
+        return ALGORITHMS.logarithm(self, base, order)
 
     def division_points(self, n: SupportsIndex) -> list[Point[C_co]]:
         """Every point T over the field with n * T == self, sorted by coordinates."""
-        return self._group._division_points(self, as_int(n, "n"))
+        return ALGORITHMS.division_points(self, as_int(n, "n"))
 
     def change_field(self, field: Field) -> Point[C_co]:
         """The same point on `curve.change_field(field)`."""
-        return self._group._point_over(self, field)
+        curve = curve_over(self._equation, as_field(field))
+        return make_point(curve, field(self._x), field(self._y), self._finite)
 
     def to_weierstrass(self) -> tuple[FieldElement, FieldElement] | None:
         """The point on `curve.to_weierstrass()`, or None for infinity."""
@@ -215,9 +213,9 @@ class Point(_Projective[C_co]):
 
     def to_bytes(self) -> bytes:
         """The byte 0x04, x and y, or 0x00 for infinity. `E.point_from_bytes` reads it."""
-        return serialised.write(
-            *((serialised.AFFINE, self.xy()) if self else (serialised.INFINITY,))
-        )
+        if not self:
+            return serialised.write(serialised.INFINITY)
+        return serialised.write(serialised.AFFINE, self.xy())
 
     def to_sage(self, field: Any = None) -> Any:
         """The point on `curve.to_sage(field)`."""
@@ -268,14 +266,12 @@ class XPoint(_Projective[C_co]):
 
     def lift(self) -> Point[C_co]:
         """One of the two points with this x-coordinate: the one that `E.lift_x` gives."""
-        return self._lift_to(self._equation)
+        return lift(self._equation, self._x) if self else infinity(self._equation)
 
     def change_field(self, field: Field) -> XPoint[C_co]:
         """The same point on `curve.change_field(field)`."""
-        return self._group._point_over(self, field)
-
-    def _lift_to(self, curve: Equation) -> Point:
-        return lift(curve, self._x) if self else infinity(curve)
+        curve = curve_over(self._equation, as_field(field))
+        return make_x_point(curve, field(self._x), self._finite)
 
     def add(self, other: XPoint, difference: XPoint) -> XPoint[C_co]:
         """x(P + Q), from P = self, Q = other and x(P - Q)."""
@@ -297,8 +293,8 @@ class XPoint(_Projective[C_co]):
             if data is not None:
                 return decode_x_points(curve, data, frame.via)[0]
         # The curve has no ladder, or a difference in it was infinity or (0, 0), which stops it.
-        group = curve.x_twist() if self.is_on_twist() or other.is_on_twist() else curve
-        p, q = self._lift_to(group), other._lift_to(group)
+        group = curve.side(self.is_on_twist() or other.is_on_twist())
+        p, q = moved(self, group).lift(), moved(other, group).lift()
         gap = p - q
         if (gap._x, gap._finite) != (difference._x, difference._finite):
             q = -q
@@ -329,9 +325,9 @@ class XPoint(_Projective[C_co]):
 
     def to_bytes(self) -> bytes:
         """The byte 0x05 and x, or 0x01 for infinity. `E.point_from_bytes` reads it."""
-        return serialised.write(
-            *((serialised.X_ONLY, [self._x]) if self else (serialised.X_INFINITY,))
-        )
+        if not self:
+            return serialised.write(serialised.X_INFINITY)
+        return serialised.write(serialised.X_ONLY, [self._x])
 
     def __neg__(self) -> XPoint[C_co]:
         return self
@@ -422,6 +418,14 @@ def point_list(curve: Equation, points: Iterable[object]) -> list[Point | XPoint
     return checked_items(points, "points", lambda point: any_point(curve, point))
 
 
+def curve_holding(curve: Equation, points: Iterable[object]) -> Equation:
+    """The curve over the largest of the points' fields that is an extension of its own."""
+    fields = [P._equation.field for P in points if isinstance(P, (Point, XPoint))]
+    own = curve.field
+    larger = [K for K in fields if K.p == own.p and K.degree % own.degree == 0]
+    return curve_over(curve, max([own, *larger], key=lambda K: K.degree))
+
+
 def encode_points(points: Iterable[Point | XPoint], via: MontgomeryForm | None = None) -> bytes:
     """A Point is x, its height, 1 and an XPoint is x, 1. Infinity is all zeros.
 
@@ -467,6 +471,14 @@ def with_height(point: Point | XPoint) -> Point:
     if isinstance(point, Point):
         return point
     return make_point(point._equation, point._x, point._equation.context.zero, point._finite)
+
+
+def of_same_kinds(
+    points: Iterable[Point | XPoint], images: Iterable[Point | XPoint]
+) -> list[Point | XPoint]:
+    """The image of each point, without its y-coordinate if the point had none."""
+    pairs = zip(points, images, strict=True)
+    return [image if isinstance(P, Point) else image.x_only() for P, image in pairs]
 
 
 def rescaled(

@@ -8,11 +8,10 @@ from math import gcd
 from ..._fields import factor_fully
 from ..._util.coerce import describe
 from ..._util.errors import InvalidParameters
-from . import torsion
 from .counting import annihilator, count_points
 from .equation import Equation
 from .point import Point, infinity
-from .torsion import sylow_basis
+from .torsion import basis, sylow_basis
 
 MAX_LISTED_POINTS = 1 << 20
 
@@ -40,7 +39,7 @@ def group_generators(curve: Equation) -> list[Point]:
     """Independent points of the orders in `group_structure`, without those of order 1."""
     n1, n2 = group_structure(curve)
     if n1 == n2 > 1:
-        return list(torsion.basis(curve, n1))
+        return list(basis(curve, n1))
     P = Q = infinity(curve)
     for ell, _ in factor_fully(n1, "the order of the curve"):
         first, _, second, _ = sylow_basis(curve, ell)

@@ -78,7 +78,8 @@ def _independent(P: Point, Q: Point, ell: int) -> bool:
     return pairing.weil([P, Q], ell, "PQ")[0] != 1
 
 
-def _lacking(curve: Equation, what: str, n: int) -> NoSolution:
+def _lacking(curve: Equation, n: int, rank: int) -> NoSolution:
+    what = "a point of order n" if rank == 1 else "a part of E[n]"
     twist = annihilator(curve.x_twist())
     hint = "; its twist does" if _is_square_group(curve) and twist % n == 0 else ""
     return NoSolution(
@@ -86,13 +87,13 @@ def _lacking(curve: Equation, what: str, n: int) -> NoSolution:
     )
 
 
-def _from_sylow_bases(curve: Equation, n: int, rank: int, what: str) -> list[Point]:
+def _from_sylow_bases(curve: Equation, n: int, rank: int) -> list[Point]:
     """`rank` independent points of order n, in a group of unknown shape."""
     found = [infinity(curve)] * rank
     for ell, e in factor_fully(n, "n"):
         P, a, Q, b = sylow_basis(curve, ell)
         if (a, b)[rank - 1] < e:
-            raise _lacking(curve, what, n)
+            raise _lacking(curve, n, rank)
         for k, (point, height) in enumerate([(P, a), (Q, b)][:rank]):
             found[k] += ell ** (height - e) * point
     return found
@@ -101,13 +102,13 @@ def _from_sylow_bases(curve: Equation, n: int, rank: int, what: str) -> list[Poi
 def point_of_order(curve: Equation, n: int) -> Point:
     """A point of exact order n."""
     if annihilator(curve) % n:
-        raise _lacking(curve, "a point of order n", n)
+        raise _lacking(curve, n, rank=1)
     cofactor = annihilator(curve) // n
     # A prime that does not divide q - 1 has a cyclic part, by the Weil pairing.
     if _is_square_group(curve) or gcd(n, curve.field.size - 1) == 1:
         return _assemble(_multiples(curve, cofactor), factor_fully(n, "n"))
     mixed = expand([(ell, e) for ell, e in factor_fully(n, "n") if curve.field.size % ell == 1])
-    (point,) = _from_sylow_bases(curve, mixed, 1, "a point of order n")
+    (point,) = _from_sylow_bases(curve, mixed, rank=1)
     return point + point_of_order(curve, n // mixed)
 
 
@@ -121,13 +122,13 @@ def basis(curve: Equation, n: int) -> tuple[Point, Point]:
             "n must divide the size of the field, less one"
         )
     if count_points(curve) % (n * n):
-        raise _lacking(curve, "a part of E[n]", n)
+        raise _lacking(curve, n, rank=2)
     if _is_square_group(curve):
         factors, samples = factor_fully(n, "n"), _multiples(curve, annihilator(curve) // n)
         P = _assemble(samples, factors)
         Q = _assemble(samples, factors, beside=P)
     else:
-        P, Q = _from_sylow_bases(curve, n, 2, "a part of E[n]")
+        P, Q = _from_sylow_bases(curve, n, rank=2)
     if n % 2 == 0 and (n // 2 * Q.x_only()).x:
         return (P, P + Q) if (n // 2 * P.x_only()).x else (Q, P)
     return P, Q

@@ -8,6 +8,8 @@ a true A; cyclic.py rescales B and y once, at the end.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import mul
 from typing import Any
 
 from ..._fields import FieldElement, WrongOrder
@@ -26,6 +28,7 @@ from ..group.point import (
     encode_points,
     height,
     make_point,
+    of_same_kinds,
     with_height,
 )
 from . import plans
@@ -116,9 +119,8 @@ class Run:
             full.append(make_point(self._domain, self._context.zero, self._context.one))
         images = self._push(full, with_y=True)
         if len(full) > len(points):  # f(1/x) = 1/f(x), so the leading coefficient is 1 / f'(0)
-            self._leading = height(images[-1]).inverse()
-        pairs = zip(points, images, strict=False)
-        return [image if isinstance(P, Point) else image.x_only() for P, image in pairs]
+            self._leading = height(images.pop()).inverse()
+        return of_same_kinds(points, images)
 
     def _push(self, points: Points, with_y: bool) -> list[Any]:
         decode = decode_points if with_y else decode_x_points
@@ -135,15 +137,15 @@ class MontgomeryChain:
     def __init__(
         self, kernel: XPoint, degree: int, points: Points, engine: Engine, splits: Splits | None
     ) -> None:
-        self._kernel, self._degree, self._engine, self._splits = kernel, degree, engine, splits
-        self._parts: list[Run | RationalMap] = []
+        self._kernel, self.degree, self._engine, self._splits = kernel, degree, engine, splits
+        self.parts: list[Run | RationalMap] = []
         rides = len(points) <= tuning.MOST_CARRIED_X_POINTS and all(
             isinstance(P, XPoint) for P in points
         )
         carried = list(points) if rides else []
         while degree > 1:
             kernel, degree, carried = self._extend(kernel, degree, carried)
-        self.A: FieldElement = self._parts[-1].codomain.a2
+        self.A: FieldElement = self.parts[-1].codomain.a2
         self.images = carried if rides else self.push(points)
 
     def _extend(self, kernel: XPoint, n: int, carried: Points) -> tuple[XPoint, int, list[Any]]:
@@ -160,15 +162,15 @@ class MontgomeryChain:
         riders = [*carried, kernel] if rest > 1 else carried
         status, images = run.construct(rest * kernel, riders, on_threads)
         if status is Status.OK:
-            self._parts.append(run)
+            self.parts.append(run)
             return images.pop().x_only() if rest > 1 else kernel, rest, images
         if status is Status.WRONG_ORDER:
-            raise wrong_order(self._degree)
+            raise wrong_order(self.degree)
         if n % 4:
             degree, part = 2, two_isogeny_at_origin(curve)
         else:
             degree, part = 4, four_isogeny_above_origin(curve, (n // 4 * kernel).x)
-        self._parts.append(part)
+        self.parts.append(part)
         if self._splits is not None and len(self._splits) + 1 == len(plans.step_degrees(n)):
             self._splits = plans.without_first_leaf(self._splits)
         *images, image = part.push([*carried, kernel])
@@ -177,20 +179,17 @@ class MontgomeryChain:
     @property
     def leading(self) -> FieldElement:
         """The limit of f(x) / x for the whole chain."""
-        total = self._parts[0].leading
-        for part in self._parts[1:]:
-            total *= part.leading
-        return total
+        return reduce(mul, (part.leading for part in self.parts))
 
     def keeps_twist(self) -> bool:
         """Whether the leading coefficient is a square, so that the codomain can keep B."""
-        if self._degree % 2:  # an odd step contributes a square
+        if self.degree % 2:  # an odd step contributes a square
             return True
-        if self._degree % 16 == 0:
+        if self.degree % 16 == 0:
             # The last even step is a native 4-isogeny. Its coefficient is a square times -g(x) at
             # its kernel, and B g(x) is a square there exactly if it is at our generator.
             return (-equation(self._kernel).cubic(self._kernel.x)).is_square()
-        if self._degree % 4 and (twos := self._degree // 2 * self._kernel).x:
+        if self.degree % 4 and (twos := self.degree // 2 * self._kernel).x:
             # The only even step has the coefficient x of its kernel. Asking `leading` would push
             # a point through the odd steps too.
             return twos.x.is_square()
@@ -198,6 +197,6 @@ class MontgomeryChain:
 
     def push(self, points: Points) -> list[Point | XPoint]:
         """The images under (x, y) -> (f(x), y f'(x))."""
-        for part in self._parts:
+        for part in self.parts:
             points = part.push(points)
         return list(points)

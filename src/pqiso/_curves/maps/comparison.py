@@ -13,24 +13,19 @@ from itertools import islice
 from math import gcd, isqrt
 
 from ..._fields import can_extend, extension
-from ..group.counting import order_if_easy
+from ..group.counting import ERROR_BITS, order_if_easy
 from ..group.equation import Equation
 from ..group.extensions import too_large
 from ..group.lifting import samples
-from ..group.point import moved
-from .stage import Stage, all_over, degree_bound_of, degree_of, pullback_of, push_all
+from .stage import Stage, all_over, degree_bound_of, degree_of, images_on, pullback_of
 from .sums import Sum, Term, merged, terms_of
-
-_ERROR_BITS = 128
 
 
 def _agree(a: Sequence[Stage], b: Sequence[Stage], twisted: bool, tries: int, seed: bytes) -> bool:
-    curve, codomain = a[0].domain, a[-1].codomain
-    points = samples(curve.x_twist() if twisted else curve, seed)
+    points, end = samples(a[0].domain.side(twisted), seed), a[-1].codomain.side(twisted)
     for count in (1, tries - 1):  # the first point nearly always tells
         batch = list(islice(points, count))
-        left, right = ([moved(P, codomain) for P in push_all(f, batch, twisted)] for f in (a, b))
-        if left != right:
+        if images_on(end, a, batch, twisted) != images_on(end, b, batch, twisted):
             return False
     return True
 
@@ -66,8 +61,8 @@ def are_equal(a: Sequence[Stage], b: Sequence[Stage]) -> bool:
     # The seed ties the samples to the maps, so that no map can be chosen to suit them.
     seed, (one_side, both_sides) = hashlib.sha256(pickle.dumps((a, b))).digest(), _sizes(curve)
     if (bits := (one_side // kernel_size).bit_length() - 1) > 0:
-        return _agree(a, b, False, -(-_ERROR_BITS // bits), seed)
-    if not all(_agree(a, b, twisted, _ERROR_BITS + 1, seed) for twisted in (False, True)):
+        return _agree(a, b, False, -(-ERROR_BITS // bits), seed)
+    if not all(_agree(a, b, twisted, ERROR_BITS + 1, seed) for twisted in (False, True)):
         return False
     if kernel_size < both_sides:
         return True
@@ -77,7 +72,7 @@ def are_equal(a: Sequence[Stage], b: Sequence[Stage]) -> bool:
         raise too_large(curve.field, degree, "the points that could tell these maps apart lie")
     field = extension(curve.field, degree)
     bits = (field.size // 2 // kernel_size).bit_length() - 1
-    return _agree(all_over(a, field), all_over(b, field), False, -(-_ERROR_BITS // bits), seed)
+    return _agree(all_over(a, field), all_over(b, field), False, -(-ERROR_BITS // bits), seed)
 
 
 def as_integer(stages: Sequence[Stage]) -> int | None:

@@ -12,12 +12,11 @@ from itertools import islice
 from math import prod
 from typing import cast
 
-from ..._fields import Field, FieldElement, NoMontgomeryForm, multiply_add
-from ..._native.engine import Engine, resolve
+from ..._fields import Field, FieldElement, NoMontgomeryForm, engine_for, multiply_add
+from ..._native.engine import Engine
 from ..._util import tuning
 from ..group.counting import annihilator, count_points, is_supersingular
 from ..group.equation import Equation, Kind, MontgomeryForm, equation, montgomery_equation
-from ..group.extensions import point_over
 from ..group.lifting import samples
 from ..group.montgomery_forms import refuse_characteristic_3
 from ..group.point import Point, XPoint, make_x_point, rescaled
@@ -55,21 +54,22 @@ def walk_strategy(
     return steps, saved
 
 
-class OnMontgomeryCurve:
-    """The codomain keeps the domain's B if that names the right twist."""
+class OnMontgomeryCurve(Stage):
+    """A whole chain. The codomain keeps the domain's B if that names the right twist."""
 
     def __init__(self, domain: Equation, chain: MontgomeryChain) -> None:
-        self._chain, self._B = chain, domain.B
-        B = self._B if self._chain.keeps_twist() else domain.twisted_coefficient()
-        self.codomain = montgomery_equation(domain.context, self._chain.A, B, domain.order)
-        self.images = self._finish(self._chain.images)
+        self.domain, self.degree, self._chain = domain, chain.degree, chain
+        B = domain.B if chain.keeps_twist() else domain.twisted_coefficient()
+        self.codomain = montgomery_equation(domain.context, chain.A, B, domain.order)
+        self.images = self._finish(chain.images)
 
     @cached_property
     def _scaling(self) -> FieldElement:
         """The c with which the whole map is (x, y) -> (f(x), c y f'(x))."""
-        leading, B = self._chain.leading, self.codomain.B
-        return (leading if B == self._B else leading * self._B / B).sqrt()
+        leading, before, after = self._chain.leading, self.domain.B, self.codomain.B
+        return (leading if before == after else leading * before / after).sqrt()
 
+    @property
     def pullback(self) -> FieldElement:
         return self._scaling.inverse()
 
@@ -110,21 +110,15 @@ class _ByMontgomeryForm:
         image.settle_montgomery_form(self._back)
         self.codomain = image
         self.images = self._finish(self._chain.images)
-
-    def pullback(self) -> FieldElement:
-        return self.codomain.context.one
+        self.pullback = form.context.one
 
     def push(self, points: Points) -> list[Point | XPoint]:
         via = self._via
         return self._finish(self._chain.push(rescaled(points, via.form, (via.scale, via.shift))))
 
     def _finish(self, points: Points) -> list[Point | XPoint]:
-        return rescaled(
-            points, self.codomain, (self._back.inverse_scale, self._back.root), self._y_scale
-        )
-
-    def _y_scale(self) -> FieldElement:
-        return self._back.inverse_scale * self._via.scale
+        scale, root = self._back.inverse_scale, self._back.root
+        return rescaled(points, self.codomain, (scale, root), lambda: scale * self._via.scale)
 
 
 class _ByVelu:
@@ -147,9 +141,7 @@ class _ByVelu:
         steps, self.images = walk_strategy(kernel, degrees, step, points, splits)
         self._steps = [velu for stages in steps for velu in stages]
         self.codomain = self._steps[-1].codomain
-
-    def pullback(self) -> FieldElement:
-        return self.codomain.context.one
+        self.pullback = self.codomain.context.one
 
     def push(self, points: Points) -> list[Point | XPoint]:
         return push_all(self._steps, points)
@@ -167,7 +159,7 @@ class Cyclic(Stage):
         splits: Splits | None = None,
     ) -> None:
         self.kernel, self.degree, self.domain = kernel, degree, equation(kernel)
-        self.engine = self.domain.context.engine if engine is None else resolve(engine)
+        self.engine = engine_for(self.domain.context, engine)
         self._map = self._construct(points, splits)
         self.codomain = self._map.codomain
         self.images: list[Point | XPoint] = self._map.images
@@ -190,13 +182,19 @@ class Cyclic(Stage):
 
     @property
     def pullback(self) -> FieldElement:
-        return self._map.pullback()
+        return self._map.pullback
 
     def push(self, points: Points) -> list[Point | XPoint]:
         return self._map.push(points)
 
     def dual(self) -> list[Stage]:
-        return _dual(self)
+        refuse_characteristic_3(self.domain.field)
+        if (kernel := _dual_kernel(self)) is None:
+            stages = reversed([stage for step in self.steps() for stage in step])
+            return [Dual(f) if isinstance(f, Cyclic) else f.dual()[0] for f in stages]
+        back = Cyclic(kernel, self.degree, [], self.engine)
+        u = self.degree / (self.pullback * back.pullback)
+        return [back, Isomorphism.with_pullback(back.codomain, self.domain, u)]
 
     def steps(self) -> list[list[Stage]]:
         if len(primes := step_primes(self.degree)) == 1:
@@ -224,7 +222,7 @@ class Cyclic(Stage):
         return x_maps_of([*stages, Isomorphism.closing(stages, self)])
 
     def over(self, field: Field) -> list[Stage]:
-        return matched(Cyclic(point_over(self.kernel, field), self.degree, [], self.engine), self)
+        return matched(Cyclic(self.kernel.change_field(field), self.degree, [], self.engine), self)
 
     def recipe(self) -> Recipe:
         return Cyclic, (self.kernel, self.degree, (), None)
@@ -238,20 +236,9 @@ def _dual_kernel(phi: Cyclic) -> XPoint | None:
     if n % 2 == 0 if curve.field.degree % 2 else annihilator(curve) == count_points(curve):
         return None
     # At an even degree the kernel's side holds all of E[n]. Otherwise the twist holds half.
-    side = curve.x_twist() if phi.kernel.is_on_twist() == (curve.field.degree % 2 == 0) else curve
+    side = curve.side(phi.kernel.is_on_twist() == (curve.field.degree % 2 == 0))
     for point in islice(samples(side), _MAX_SAMPLES):
         (image,) = phi.push([annihilator(side) // n * make_x_point(curve, point.x)])
         if image.order(n) == n:
             return image.x_only()
     return None
-
-
-def _dual(phi: Cyclic) -> list[Stage]:
-    """Stages that, after phi, multiply by its degree."""
-    refuse_characteristic_3(phi.domain.field)
-    if (kernel := _dual_kernel(phi)) is None:
-        stages = reversed([stage for step in phi.steps() for stage in step])
-        return [Dual(f) if isinstance(f, Cyclic) else f.dual()[0] for f in stages]
-    back = Cyclic(kernel, phi.degree, [], phi.engine)
-    u = phi.degree / (phi.pullback * back.pullback)
-    return [back, Isomorphism.with_pullback(back.codomain, phi.domain, u)]

@@ -9,16 +9,16 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
-from ..._fields import Field, FieldElement, Polynomial, element_of, ring_over
+from ..._fields import Field, FieldElement, Polynomial, element_of, lowest_terms, ring_over
 from ..._util.errors import InvalidParameters
+from ..group.division import DivisionPolynomials
 from ..group.equation import Equation
 from ..group.montgomery_forms import refuse_characteristic_3
-from ..group.point import Point, XPoint, height, make_point, make_x_point
-from .division import DivisionPolynomials, lowest_terms
+from ..group.point import Point, XPoint, height, make_point, of_same_kinds, with_height
 from .frobenius import Frobenius, hasse_invariant
 from .isomorphism import Isomorphism
 from .series import normalised_kernel
-from .stage import Points, Recipe, Stage, XMap, dual_of, push_all, separable_pullback, x_maps_of
+from .stage import CompoundStage, Points, Recipe, Stage, XMap, dual_of, separable_pullback
 from .velu import Velu
 
 _LARGEST_WRITTEN_DEGREE = 256  # the map on x of [m] has the degree m^2
@@ -37,18 +37,18 @@ class VeluLike(Protocol):
     def velu(self) -> Velu: ...
 
 
-def _images_by_preimages(step: VeluLike, xs: list[FieldElement]) -> list[list[FieldElement]]:
-    """The value and the slope of the x-map of the dual of `step.velu()`, or nothing at a pole.
+def _images_by_preimages(velu: Velu, xs: list[FieldElement]) -> list[list[FieldElement]]:
+    """The value and the slope of the x-map of the dual of `velu`, or nothing at a pole.
 
     The dual sends X(x) to x([m] P), so it is constant on the roots of X - x0. Working modulo the
     square of that polynomial gives its slope too.
     """
-    form = step.domain
-    ((N, D),) = step.velu().x_maps()
+    form = velu.domain
+    ((N, D),) = velu.x_maps()
     results: list[list[FieldElement]] = []
     for x in xs:
         fibre = N - ring_over(form.context).scalar(x) * D
-        top, bottom = DivisionPolynomials(form, fibre * fibre).x_of_multiple(step.degree)
+        top, bottom = DivisionPolynomials(form, fibre * fibre).x_of_multiple(velu.degree)
         if (unit := bottom % fibre) == 0:
             results.append([])
             continue
@@ -70,10 +70,11 @@ def _outer(f: Polynomial, N: Polynomial, D: Polynomial, degree: int) -> Polynomi
 
 
 class _ByPreimages(Stage):
-    """The dual of `step.velu()`, in any characteristic that does not divide the degree."""
+    """The dual of `velu`, in any characteristic that does not divide the degree."""
 
-    def __init__(self, step: VeluLike, domain: Equation) -> None:
-        self._step, self.domain, self.codomain, self.degree = step, domain, step.domain, step.degree
+    def __init__(self, velu: Velu) -> None:
+        self._velu, self.degree = velu, velu.degree
+        self.domain, self.codomain = velu.codomain, velu.domain
 
     @property
     def pullback(self) -> FieldElement:
@@ -81,37 +82,32 @@ class _ByPreimages(Stage):
 
     def push(self, points: Points) -> list[Point | XPoint]:
         inside, xs = self.domain.context, [P.x for P in points if P]
-        results = iter(_images_by_preimages(self._step, xs))
-        images: list[Point | XPoint] = []
-        for P in points:
+        results = iter(_images_by_preimages(self._velu, xs))
+        images = []
+        for P in map(with_height, points):
             found = next(results) if P else []
             x, slope = found or (inside.zero, inside.zero)
-            if isinstance(P, Point):
-                images.append(
-                    make_point(self.codomain, x, height(P) * slope / self.degree, bool(found))
-                )
-            else:
-                images.append(make_x_point(self.codomain, x, bool(found)))
-        return images
+            y = height(P) * slope / self.degree
+            images.append(make_point(self.codomain, x, y, bool(found)))
+        return of_same_kinds(points, images)
 
     def x_maps(self) -> list[XMap]:
         """The function R with R(X(x)) = x([m] P)."""
         if self.degree > _LARGEST_WRITTEN_DEGREE:
             return super().x_maps()
-        N, D = lowest_terms(*self._step.velu().x_maps()[0])
+        N, D = lowest_terms(*self._velu.x_maps()[0])
         table = DivisionPolynomials(self.codomain)
         top, bottom = lowest_terms(*table.x_of_multiple(self.degree))
         return [(_outer(top, N, D, self.degree), _outer(bottom, N, D, self.degree))]
 
 
-def _by_kernel_polynomial(step: VeluLike, velu: Velu, multiplicity: int) -> list[Stage]:
+def _by_kernel_polynomial(velu: Velu, multiplicity: int) -> list[Stage]:
     """The dual of `velu`, up to an isomorphism of its codomain."""
-    m, form = step.degree, step.domain
+    m, form = velu.degree, velu.domain
     centring, (a, b) = Isomorphism.centring(velu.codomain), form.centred()
     # The centred x-coordinates of E[m] sum to zero, and the dual's kernel is the image of E[m].
     x_sum = -m * (velu.x_sum + (m - 1) * form.a2 / 3)
-    arguments = velu.codomain.centred(), (m**4 * a, m**6 * b), m, x_sum, multiplicity
-    h = normalised_kernel(*arguments)
+    h = normalised_kernel(velu.codomain.centred(), (m**4 * a, m**6 * b), m, x_sum, multiplicity)
     return [centring, Velu.from_polynomial(centring.codomain, h, multiplicity)]
 
 
@@ -128,40 +124,31 @@ def _reversed(step: VeluLike) -> list[Stage]:
         Isomorphism.with_pullback(step.codomain, velu.codomain, 1 / step.pullback)
     ]
     if p > 2 * (m // multiplicity) + 1:
-        parts += _by_kernel_polynomial(step, velu, multiplicity)
+        parts += _by_kernel_polynomial(velu, multiplicity)
     else:
-        parts.append(_ByPreimages(step, velu.codomain))
+        parts.append(_ByPreimages(velu))
     u = m / (step.pullback * separable_pullback(step.codomain, parts))
     return [*parts, Isomorphism.with_pullback(parts[-1].codomain, step.domain, u)]
 
 
-class Dual(Stage):
+class Dual(CompoundStage):
     """The dual of one step, whose kernel need not have any rational point."""
 
     def __init__(self, step: Any) -> None:
         self.domain, self.codomain, self.degree = step.codomain, step.domain, step.degree
         splits = len(step.steps()) > 1  # released pickles hold steps of degree 4
-        self._step, self._parts = step, step.dual() if splits else _reversed(step)
+        self._step, self.parts = step, step.dual() if splits else _reversed(step)
 
     @property
     def pullback(self) -> FieldElement:
         u: FieldElement = self._step.pullback
         return self.degree / u
 
-    def push(self, points: Points) -> list[Point | XPoint]:
-        return push_all(self._parts, points)
-
-    def push_twisted(self, points: Points) -> list[Point | XPoint]:
-        return push_all(self._parts, points, twisted=True)
-
     def dual(self) -> list[Stage]:
         return [self._step]
 
     def over(self, field: Field) -> list[Stage]:
         return dual_of(self._step.over(field))
-
-    def x_maps(self) -> list[XMap]:
-        return x_maps_of(self._parts)
 
     def recipe(self) -> Recipe:
         return Dual, (self._step,)

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from ..._fields import Field, FieldElement, element_of, ring_over
+from ..._fields import Field, FieldElement, element_of, lowest_terms, ring_over
 from ..group.counting import is_supersingular, order_if_countable
+from ..group.division import DivisionPolynomials
 from ..group.equation import Equation, HasEquation, equation
 from ..group.extensions import curve_over
 from ..group.point import Point, XPoint, height, make_point, make_x_point, moved, x_or_zero
-from .division import DivisionPolynomials, lowest_terms
 from .stage import Points, Recipe, Stage, XMap
-from .velu import cubic_polynomial
 
 _LARGEST_WRITTEN_PRIME = 256  # the map on x of [p] has the degree p^2
 
 
-def conjugate_curve(curve: Equation, times: int = 1) -> Equation:
-    """The curve whose coefficients are the images of this one's under a power of Frobenius."""
-    B, a2, a4, a6 = (a.frobenius(times) for a in (curve.B, curve.a2, curve.a4, curve.a6))
-    shear = curve.shear and (curve.shear[0].frobenius(times), curve.shear[1].frobenius(times))
+def _conjugate_curve(curve: Equation) -> Equation:
+    """The curve whose coefficients are the images of this one's under Frobenius."""
+    B, a2, a4, a6 = (a.frobenius() for a in (curve.B, curve.a2, curve.a4, curve.a6))
+    shear = curve.shear and (curve.shear[0].frobenius(), curve.shear[1].frobenius())
     conjugate = Equation(curve.kind, curve.context, B, (a2, a4, a6), curve.order, shear)
     return curve if conjugate == curve else conjugate
 
@@ -43,7 +42,7 @@ def _twisted_scale(curve: Equation) -> FieldElement:
 def hasse_invariant(curve: Equation) -> FieldElement:
     """The pullback of the dual of Frobenius. It takes time in proportion to p."""
     p = curve.field.p
-    power = cubic_polynomial(curve).pow_trunc(p // 2, p)
+    power = curve.cubic_polynomial().pow_trunc(p // 2, p)
     return element_of(curve.context, power[p - 1]) / curve.B ** (p // 2)
 
 
@@ -52,7 +51,7 @@ class Frobenius(Stage):
 
     def __init__(self, domain: Equation | HasEquation) -> None:
         self.domain = equation(domain)
-        self.codomain, self.degree = conjugate_curve(self.domain), self.domain.field.p
+        self.codomain, self.degree = _conjugate_curve(self.domain), self.domain.field.p
 
     @property
     def pullback(self) -> FieldElement:
@@ -83,7 +82,7 @@ class Verschiebung(Stage):
 
     def __init__(self, codomain: Equation | HasEquation) -> None:
         self.codomain = equation(codomain)
-        self.domain, self.degree = conjugate_curve(self.codomain), self.codomain.field.p
+        self.domain, self.degree = _conjugate_curve(self.codomain), self.codomain.field.p
 
     @property
     def pullback(self) -> FieldElement | None:

@@ -165,21 +165,18 @@ class Isogeny(Composition, Generic[C_co, D_co]):
         """The domain, and then the codomain of each of `steps()`."""
         return [self.domain, *(step.codomain for step in self.steps())]
 
-    def _times(self, k: object) -> Isogeny:
-        if not hasattr(k, "__index__"):
-            return NotImplemented  # type: ignore[no-any-return]
-        return Isogeny([*self._stages, Sum.multiplication(self._end, operator.index(k))])
-
     def __mul__(self, first: Isogeny | SupportsIndex) -> Isogeny:
         if not isinstance(first, Isogeny):
-            return self._times(first)
+            return self.__rmul__(first)
         if first._end != self._start:
             self._start.context.member(first._end.a2)
             raise NotOnCurve("in psi * phi, the codomain of phi must be the domain of psi")
         return Isogeny(first._stages + self._stages)
 
     def __rmul__(self, k: SupportsIndex) -> Isogeny:
-        return self._times(k)
+        if not hasattr(k, "__index__"):
+            return NotImplemented
+        return Isogeny([*self._stages, Sum.multiplication(self._end, operator.index(k))])
 
     def __pow__(self, exponent: SupportsIndex) -> Isogeny:
         if self.domain != self.codomain:

@@ -12,7 +12,6 @@ from ..._util.coerce import describe
 from ..._util.primes import valuation
 from ..._util.tuning import LARGEST_SOLVED_DEGREE
 from ..group.counting import count_points, is_supersingular, order_if_countable
-from ..group.equation import Equation
 from ..group.logarithm import in_span, on_curve
 from ..group.point import Point, XPoint, infinity, lift_or_none, moved
 from ..group.structure import all_points, check_listable, coset, sorted_points
@@ -20,10 +19,19 @@ from ..group.torsion import sylow_basis
 from .cyclic import Cyclic
 from .frobenius import Frobenius
 from .isomorphism import Isomorphism
-from .stage import PointwiseStage, Stage, degree_of, dual_of, nonzero_degree, push_all, x_maps_of
+from .stage import (
+    PointwiseStage,
+    Stage,
+    degree_of,
+    dual_of,
+    images_on,
+    nonzero_degree,
+    push_all,
+    x_maps_of,
+)
 
 
-class SylowAction(NamedTuple):
+class _SylowAction(NamedTuple):
     """What a map does to the points whose order is a power of one prime."""
 
     basis: tuple[Point, Point]  # these generate the points
@@ -37,12 +45,10 @@ class SylowAction(NamedTuple):
         return [n * P for n, P in zip(self.orders, self.basis, strict=True)]
 
 
-def sylow_action(stages: Sequence[Stage], twisted: bool, ell: int) -> SylowAction:
+def _sylow_action(stages: Sequence[Stage], twisted: bool, ell: int) -> _SylowAction:
     """For the points of the curve, or of its twist."""
-    ends = [stages[0].domain, stages[-1].codomain]
-    side, target = map(Equation.x_twist, ends) if twisted else ends
-    P, a, Q, b = sylow_basis(side, ell)
-    U, V = (cast(Point, moved(R, target)) for R in push_all(stages, [P, Q], twisted))
+    P, a, Q, b = sylow_basis(stages[0].domain.side(twisted), ell)
+    U, V = images_on(stages[-1].codomain.side(twisted), stages, [P, Q], twisted)
     s, t = (valuation(R.order(ell**a), ell) for R in (U, V))
     if s < t:
         P, Q, U, V, s, t = Q, P, V, U, t, s
@@ -55,12 +61,12 @@ def sylow_action(stages: Sequence[Stage], twisted: bool, ell: int) -> SylowActio
 
     k = bisect_left(range(t), True, key=lambda k: logarithm(k) is not None)
     c = (logarithm(k) or 0) // ell**k if k < t else 0
-    return SylowAction((P, Q - c * P), (U, V - c * U), (ell**s, ell**k), ell ** (a + b - s - k))
+    return _SylowAction((P, Q - c * P), (U, V - c * U), (ell**s, ell**k), ell ** (a + b - s - k))
 
 
 def _rational_part(stages: Sequence[Stage], twisted: bool, ell: int) -> tuple[int, list[Point]]:
     """(e, two generators) of the kernel's ell^e points on the curve, or on its twist."""
-    action = sylow_action(stages, twisted, ell)
+    action = _sylow_action(stages, twisted, ell)
     e, found = valuation(action.kernel_size, ell), action.kernel
     cyclic = [[R, 0 * R] for R in found if e and ell ** (e - 1) * R]
     return e, cyclic[0] if cyclic else found
@@ -98,7 +104,7 @@ def _by_logarithms(stages: Sequence[Stage], target: Point) -> list[Point]:
     found, kernel, size = infinity(curve), list[Point](), 1
     for ell, _ in factor_fully(gcd(order, degree), "the degree"):
         power = ell ** valuation(order, ell)
-        action, rest = sylow_action(stages, False, ell), rest // power
+        action, rest = _sylow_action(stages, False, ell), rest // power
         part = order // power * pow(order // power, -1, power) * target
         try:
             a, b = in_span(part, *action.images, *action.orders)

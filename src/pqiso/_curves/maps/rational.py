@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..._fields import Field, FieldElement, NoMontgomeryForm, context, sqrt_or_none
 from ..group.equation import Equation, montgomery_equation
@@ -22,22 +21,21 @@ def _value_and_slope(
     return value, slope
 
 
-@dataclass
 class RationalMap:
-    """(x, y) -> (f(x), scaling * y * f'(x)), where f is numerator / denominator."""
+    """(x, y) -> (f(x), y f'(x)), where f is numerator / denominator.
 
-    codomain: Equation
-    numerator: _Coefficients
-    denominator: _Coefficients
-    scaling: FieldElement
+    The codomain has the coefficient A, but no true B.
+    """
 
-    @classmethod
-    def onto(
-        cls, domain: Equation, A: FieldElement, numerator: _Coefficients, denominator: _Coefficients
-    ) -> RationalMap:
-        """The map with this f and no scaling. The codomain has the coefficient A, but no true B."""
-        codomain = montgomery_equation(domain.context, A, domain.B, domain.order)
-        return cls(codomain, numerator, denominator, context(A.field).one)
+    def __init__(
+        self,
+        domain: Equation,
+        A: FieldElement,
+        numerator: _Coefficients,
+        denominator: _Coefficients,
+    ) -> None:
+        self.codomain = montgomery_equation(domain.context, A, domain.B, domain.order)
+        self.numerator, self.denominator = numerator, denominator
 
     @property
     def leading(self) -> FieldElement:
@@ -58,7 +56,7 @@ class RationalMap:
         if isinstance(point, XPoint):
             return make_x_point(self.codomain, x)
         slope = (top_slope - x * bottom_slope) * inverse
-        return make_point(self.codomain, x, self.scaling * height(point) * slope)
+        return make_point(self.codomain, x, height(point) * slope)
 
 
 def four_isogeny_above_origin(curve: Equation, x: FieldElement) -> RationalMap:
@@ -67,23 +65,17 @@ def four_isogeny_above_origin(curve: Equation, x: FieldElement) -> RationalMap:
     # (t + 1)^2 (t^2 + A t + 1) / ((2 - A) t (t - 1)^2), where t is the sign times the variable.
     numerator = [one, x * (A + 2), 2 * A + 2, x * (A + 2), one]
     denominator = [x * (2 - A), 2 * (A - 2), x * (2 - A), curve.context.zero]
-    return RationalMap.onto(curve, 2 * (A + 6) / (A - 2), numerator, denominator)
+    return RationalMap(curve, 2 * (A + 6) / (A - 2), numerator, denominator)
 
 
 def two_isogeny_at_origin(curve: Equation) -> RationalMap:
     """x + A + 1/x reaches the cubic with the roots 0, A + 2, A - 2. One must become the origin."""
-    field, A = curve.field, curve.a2
-    for root, slope in (
-        (context(field).zero, A * A - 4),
-        (A + 2, 4 * (A + 2)),
-        (A - 2, 4 * (2 - A)),
-    ):
+    zero, one, A = curve.context.zero, curve.context.one, curve.a2
+    for root, slope in (zero, A * A - 4), (A + 2, 4 * (A + 2)), (A - 2, 4 * (2 - A)):
         if (scale := sqrt_or_none(slope)) is not None:
-            numerator = [context(field).one, A - root, context(field).one]
-            return RationalMap.onto(
-                curve, (3 * root - 2 * A) / scale, numerator, [scale, context(field).zero]
-            )
-    raise no_montgomery_codomain(field)
+            numerator, denominator = [one, A - root, one], [scale, zero]
+            return RationalMap(curve, (3 * root - 2 * A) / scale, numerator, denominator)
+    raise no_montgomery_codomain(curve.field)
 
 
 def no_montgomery_codomain(field: Field) -> NoMontgomeryForm:

@@ -6,12 +6,12 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from ..._fields import Field, FieldElement, NoSolution, Polynomial
 from ..._util.errors import InvalidParameters
 from ..group.equation import Equation
-from ..group.point import Point, XPoint, moved, with_height
+from ..group.point import Point, XPoint, moved, of_same_kinds, with_height
 
 Points = Sequence[Point | XPoint]
 
@@ -104,16 +104,33 @@ class PointwiseStage(Stage):
         twisted = [isinstance(P, XPoint) and P.is_on_twist() for P in points]
         sides: dict[bool, list[Point]] = {False: [], True: []}
         for P, side in zip(points, twisted, strict=True):
-            on_side = moved(P, self.domain.x_twist() if side else self.domain)
+            on_side = moved(P, self.domain.side(side))
             sides[side].append(on_side.lift() if isinstance(on_side, XPoint) else on_side)
         found = {side: iter(self.push_full(lifts, side)) for side, lifts in sides.items() if lifts}
-        images = (moved(next(found[side]), self.codomain) for side in twisted)
-        pairs = zip(points, images, strict=True)
-        return [image if isinstance(P, Point) else image.x_only() for P, image in pairs]
+        return of_same_kinds(points, (moved(next(found[side]), self.codomain) for side in twisted))
 
     def push_twisted(self, points: Points) -> list[Point | XPoint]:
         side = self.domain.x_twist()
         return [*self.push_full([moved(with_height(P), side) for P in points], True)]
+
+
+class CompoundStage(Stage):
+    """A separable stage that applies its `parts`, one after another."""
+
+    parts: Sequence[Stage]
+
+    @property
+    def pullback(self) -> FieldElement:
+        return separable_pullback(self.domain, self.parts)
+
+    def push(self, points: Points) -> list[Point | XPoint]:
+        return push_all(self.parts, points)
+
+    def push_twisted(self, points: Points) -> list[Point | XPoint]:
+        return push_all(self.parts, points, twisted=True)
+
+    def x_maps(self) -> list[XMap]:
+        return x_maps_of(self.parts)
 
 
 class Composition:
@@ -140,6 +157,13 @@ def push_all(
     for stage in stages if points else ():
         points = stage.push_twisted(points) if twisted else stage.push(points)
     return list(points)
+
+
+def images_on(
+    side: Equation, stages: Sequence[Stage], points: Sequence[Point], twisted: bool
+) -> list[Point]:
+    """The same for full points, on the side of the codomain whose group law they follow."""
+    return [moved(cast(Point, P), side) for P in push_all(stages, points, twisted)]
 
 
 def dual_of(stages: Sequence[Stage]) -> list[Stage]:

@@ -1,38 +1,23 @@
-"""Sums and integer multiples of isogenies, and their degrees."""
+"""Sums and integer multiples of isogenies, with their degrees and traces."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import combinations, islice
-from math import gcd, isqrt, prod
-from typing import Any
+from itertools import combinations
+from math import isqrt, prod
 
-from ..._fields import (
-    MAX_PRIME_BITS,
-    Field,
-    FieldElement,
-    can_extend,
-    expand,
-    extension,
-    factor,
-    smooth_part,
-    sort_key,
-)
+from ..._fields import Field, FieldElement, sort_key
 from ..._util.errors import InvalidParameters
 from ..._util.tuning import MOST_SUM_TERMS
-from ..group.counting import annihilator, count_points
+from ..group.division import DivisionPolynomials
 from ..group.equation import Equation, HasEquation, equation
-from ..group.extensions import curve_over, extended_order
-from ..group.lifting import samples
-from ..group.logarithm import on_curve
-from ..group.point import Point, infinity, moved
-from .division import DivisionPolynomials
+from ..group.extensions import curve_over
+from ..group.point import Point, infinity
 from .frobenius import Frobenius
 from .isomorphism import Isomorphism
 from .plans import step_primes
 from .stage import (
-    Points,
     PointwiseStage,
     Recipe,
     Stage,
@@ -42,18 +27,16 @@ from .stage import (
     degree_of,
     dual_of,
     flattened,
+    images_on,
     pullback_of,
-    push_all,
     x_maps_of,
 )
+from .traces import trace_with_dual
 from .x_maps import x_map_of_sum
 
 # An integer times a composition. No stages at all make the identity.
 Term = tuple[int, tuple[Stage, ...]]
 
-_TRACE_SAMPLES = 24
-# Traces also use the points over extensions, up to this degree and this many bits.
-_TRACE_DEGREE, _TRACE_BITS = 24, 4096
 MAX_TERMS = 4096
 
 
@@ -103,67 +86,12 @@ def merged(terms: Iterable[Term]) -> list[Term]:
     return [(k, stages) for stages, k in totals.items() if k]
 
 
-def _sides(curve: Equation, *maps: Sequence[Stage]) -> Iterator[tuple[Equation, bool, int, Any]]:
-    """The curve and then its twist, over larger and larger fields. With each comes whether it is
-    the twist, a smooth divisor of its exponent, and the maps over its field."""
-    for degree in range(1, _TRACE_DEGREE + 1):
-        field = curve.field
-        if degree > 1:
-            if degree * field.size.bit_length() > _TRACE_BITS or not can_extend(field, degree):
-                return
-            field = extension(field, degree)
-        large = curve_over(curve, field)
-        extended = [all_over(stages, field) if degree > 1 else stages for stages in maps]
-        for side in large, large.x_twist():
-            primes = (smooth_part if degree > 1 else factor)(annihilator(side))[0]
-            smooth = expand([(ell, e) for ell, e in primes if not ell >> MAX_PRIME_BITS])
-            yield side, side is not large, smooth, extended
-
-
-def _trace(curve: Equation, alpha: Sequence[Stage], beta: Sequence[Stage]) -> int:
-    """The integer alpha + beta, for an endomorphism and its dual.
-
-    Pullbacks give it modulo p, and each point gives it modulo the smooth part of its order.
-    """
-    span, q = 2 * isqrt(4 * degree_of(alpha)), curve.field.size
-    for half in alpha, beta:
-        power, rest = divmod(len(half), curve.field.degree)
-        if power and not rest and all(isinstance(stage, Frobenius) for stage in half):
-            return int(q**power + 1 - extended_order(count_points(curve), q, power))
-    u, v = pullback_of(curve, alpha), pullback_of(curve, beta)
-    residue, modulus = (0, 1) if u is None or v is None else (int(u + v), curve.field.p)
-    sides = _sides(curve, alpha, beta)
-    while modulus <= span and (found := next(sides, None)):
-        side, twisted, smooth, halves = found
-        for sample in islice(samples(side), _TRACE_SAMPLES):
-            if modulus > span or modulus % smooth == 0:
-                break
-            P = annihilator(side) // smooth * sample
-            if (gain := (n := P.order(smooth)) // gcd(n, modulus)) > 1:
-                R, S = (moved(push_all(half, [P], twisted)[0], side) for half in halves)
-                assert isinstance(R, Point) and isinstance(S, Point)
-                residue += modulus * on_curve(R + S - residue * P, modulus * P, gain)
-                modulus *= gain
-    if modulus <= span:
-        raise InvalidParameters(
-            "the degree or trace of this map is out of reach: its terms have degrees too large for "
-            "the curve's points of smooth order to tell"
-        )
-    return (residue + modulus // 2) % modulus - modulus // 2
-
-
 def trace_of(stages: Sequence[Stage]) -> int:
     """The trace of an endomorphism."""
     curve, terms = stages[0].domain, merged(terms_of(stages))
-    return sum(k * (_trace(curve, part, dual_of(part)) if part else 2) for k, part in terms)
-
-
-def _images(
-    codomain: Equation, stages: Sequence[Stage], points: Points, twisted: bool
-) -> list[Any]:
-    """The images, on the curve whose group law they follow."""
-    side = codomain.x_twist() if twisted else codomain
-    return [moved(P, side) for P in push_all(stages, points, twisted)]
+    return sum(
+        k * (trace_with_dual(curve, part, dual_of(part)) if part else 2) for k, part in terms
+    )
 
 
 class Sum(PointwiseStage):
@@ -189,7 +117,9 @@ class Sum(PointwiseStage):
         total = sum(k * k * degree_of(stages) for k, stages in self.terms)
         for (k, a), (m, b) in combinations(self.terms, 2):
             cycle, back = [*b, *self._duals[a]], [*a, *self._duals[b]]
-            total += k * m * (2 * degree_of(a) if a == b else _trace(self.domain, cycle, back))
+            total += (
+                k * m * (2 * degree_of(a) if a == b else trace_with_dual(self.domain, cycle, back))
+            )
         return total
 
     @cached_property
@@ -212,9 +142,10 @@ class Sum(PointwiseStage):
         return total
 
     def push_full(self, points: Sequence[Point], twisted: bool) -> list[Point]:
-        totals = [infinity(self.codomain.x_twist() if twisted else self.codomain)] * len(points)
+        side = self.codomain.side(twisted)
+        totals = [infinity(side)] * len(points)
         for k, stages in self.terms:
-            images = _images(self.codomain, stages, points, twisted)
+            images = images_on(side, stages, points, twisted)
             totals = [total + k * image for total, image in zip(totals, images, strict=True)]
         return totals
 

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from ..._fields import FieldElement, Polynomial, product, ring_over
 from ..group.counting import x_progression
 from ..group.equation import Equation, Kind, equation
-from ..group.point import Point, XPoint, decode_points, encode_points, make_point, with_height
+from ..group.point import (
+    Point,
+    XPoint,
+    decode_points,
+    encode_points,
+    make_point,
+    of_same_kinds,
+    with_height,
+)
 from .stage import Points, Stage, XMap
 
 # The multiples of a generator are made so many at a time, which bounds the core's memory.
@@ -58,7 +66,7 @@ class Velu(Stage):
                 ]
         kernel = b"".join(roots)
         sums = inside.decode(inside.arithmetic.power_sums(kernel))
-        return cls(equation(generator), kernel, True, 1 if ell == 2 else 2, sums)
+        return cls(form, kernel, True, 1 if ell == 2 else 2, sums)
 
     @classmethod
     def from_polynomial(
@@ -84,8 +92,7 @@ class Velu(Stage):
             self._multiplicity,
             encode_points(map(with_height, points)),
         )
-        pairs = zip(points, decode_points(self.codomain, data), strict=True)
-        return [image if isinstance(P, Point) else image.x_only() for P, image in pairs]
+        return of_same_kinds(points, decode_points(self.codomain, data))
 
     def polynomial(self) -> Polynomial:
         """h itself."""
@@ -97,13 +104,8 @@ class Velu(Stage):
 
     def x_maps(self) -> list[XMap]:
         form, ring, h = self.domain, ring_over(self.domain.context), self.polynomial()
-        D, g = h**self._multiplicity, cubic_polynomial(form)
+        D, g = h**self._multiplicity, form.cubic_polynomial()
         slope = D.derivative()
         curvature = (g * (slope * slope - D * slope.derivative())) // D
         linear = ring([-self.x_sum, form.context.field(self.degree)])
         return [(linear * D - g.derivative() * slope + 2 * curvature, D)]
-
-
-def cubic_polynomial(form: Equation) -> Polynomial:
-    """The right-hand side of a curve's equation."""
-    return ring_over(form.context)([form.a6, form.a4, form.a2, form.context.one])

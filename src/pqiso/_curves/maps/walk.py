@@ -23,12 +23,12 @@ from ..._util.errors import InvalidParameters
 from ..._util.primes import is_prime
 from ..group.equation import Equation, Kind, montgomery_equation
 from ..group.montgomery_forms import from_weierstrass
-from ..group.point import Point, XPoint, make_x_point
+from ..group.point import make_x_point
 from .chain import MontgomeryChain, Run
 from .cyclic import Cyclic, OnMontgomeryCurve
 from .isomorphism import Isomorphism, isomorphisms
 from .prime_degree.neighbours import isogenies_of_prime_degree
-from .stage import Points, Recipe, Stage, XMap, all_over, dual_of, x_maps_of
+from .stage import Recipe, Stage, XMap, all_over, dual_of, x_maps_of
 from .x_maps import kernel_polynomial
 
 MAX_STEPS = 1 << 16
@@ -59,33 +59,25 @@ class _RadicalChain(MontgomeryChain):
         self.run = Run(curve, RunLayout([ell] * len(digits), (), 0, False), curve.context.engine)
         if (done := self.run.walk(firsts[digits[0]], bytes(digits))) < len(digits):
             raise _dead_end(curve, ell, done, digits[done])
-        self._ell, self._parts, self.A, self.images = ell, [self.run], self.run.codomain.a2, []
+        self._ell, self.degree = ell, ell ** len(digits)
+        self.parts, self.A, self.images = [self.run], self.run.codomain.a2, []
 
     def keeps_twist(self) -> bool:
         return self._ell == 3 or self.leading.is_square()
 
 
-class Walk(Stage):
+class Walk(OnMontgomeryCurve):
     """At least one radical step from a Montgomery curve."""
 
     def __init__(self, domain: Equation, ell: int, digits: tuple[int, ...]) -> None:
-        self.domain, self.degree = domain, ell ** len(digits)
-        self._ell, self._digits, self._chain = ell, digits, _RadicalChain(domain, ell, digits)
-        self._map = OnMontgomeryCurve(domain, self._chain)
-        self.codomain = self._map.codomain
-
-    @property
-    def pullback(self) -> FieldElement:
-        return self._map.pullback()
-
-    def push(self, points: Points) -> list[Point | XPoint]:
-        return self._map.push(points)
+        super().__init__(domain, chain := _RadicalChain(domain, ell, digits))
+        self._ell, self._digits, self._run = ell, digits, chain.run
 
     @cached_property
     def _one_by_one(self) -> list[Stage]:
         """The same map, as an ordinary stage for each kernel."""
         stages: list[Stage] = []
-        for x in self._chain.run.kernels():
+        for x in self._run.kernels():
             curve = stages[-1].codomain if stages else self.domain
             stages.append(Cyclic(make_x_point(curve, x), self._ell, [], None))
         return [*stages, Isomorphism.closing(stages, self)]

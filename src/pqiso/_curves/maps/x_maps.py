@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._fields import FieldElement, Polynomial, coefficients_of, radical, ring_over
+from ..._fields import FieldElement, Polynomial, coefficients_of, lowest_terms, radical, ring_over
 from ..._util.coerce import describe
 from ..._util.errors import InvalidParameters
-from .division import lowest_terms
 from .frobenius import Frobenius
 from .stage import Stage, XMap, nonzero_degree, pullback_of, x_maps_of
-from .velu import cubic_polynomial
 
 MAX_POLYNOMIAL_DEGREE = 1 << 16
 
@@ -87,10 +85,9 @@ def _generic_image(stages: Sequence[Stage]) -> tuple[_Ratio, _Ratio]:
     if q * N.degree() > MAX_POLYNOMIAL_DEGREE:
         raise InvalidParameters(f"a term of this sum has a degree above {MAX_POLYNOMIAL_DEGREE}")
     slope = (N.derivative() * D - N * D.derivative()) * ring.scalar(u.inverse())
-    y_factor = (cubic_polynomial(domain) * ring.scalar(domain.B.inverse())) ** (q // 2)
-    return _Ratio(N.inflate(q), D.inflate(q)), _Ratio(
-        slope.inflate(q) * y_factor, D.inflate(q) ** 2
-    )
+    y_factor = (domain.cubic_polynomial() * ring.scalar(domain.B.inverse())) ** (q // 2)
+    N, D = N.inflate(q), D.inflate(q)
+    return _Ratio(N, D), _Ratio(slope.inflate(q) * y_factor, D * D)
 
 
 def x_map_of_sum(terms: Sequence[Sequence[Stage]]) -> XMap:
@@ -98,7 +95,7 @@ def x_map_of_sum(terms: Sequence[Sequence[Stage]]) -> XMap:
     domain, codomain = terms[0][0].domain, terms[0][-1].codomain
     ring = ring_over(domain.context)
     # B y^2 on the codomain, for the y of the domain.
-    weight = _Ratio(cubic_polynomial(domain) * ring.scalar(codomain.B / domain.B), ring.one)
+    weight = _Ratio(domain.cubic_polynomial() * ring.scalar(codomain.B / domain.B), ring.one)
     a2, a4 = (_Ratio(ring([c]), ring.one) for c in (codomain.a2, codomain.a4))
     total: tuple[_Ratio, _Ratio] | None = None
     for X, Y in map(_generic_image, terms):

@@ -49,8 +49,8 @@ def eigenvectors(curve: Equation, ell: int, orders: Mapping[int, int]) -> list[X
     """A generator of each kernel, over its least field. `orders` is from `eigenvalues`."""
     found: list[XPoint] = []
     for k, sign in sorted({(k, pow(value, k, ell)) for value, k in orders.items()}):
-        large = curve_over(curve, extension(curve.field, k) if k > 1 else curve.field)
-        side = large if sign == 1 else large.x_twist()
+        large = curve_over(curve, extension(curve.field, k))
+        side = large.side(twisted=sign != 1)
         rational = [value for value in orders if pow(value, k, ell) == sign]
         is_scalar = len(orders) == 1 and ell != curve.field.p
         generators = [

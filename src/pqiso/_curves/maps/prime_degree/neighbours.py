@@ -15,7 +15,8 @@ from ...group.equation import Equation, equation
 from ...group.extensions import too_large
 from ...group.pari import why_not
 from ...group.point import XPoint, make_x_point
-from ..quotients import FromPolynomial, Quotient, check_descends, descended, quotient
+from ..from_polynomial import FromPolynomial, check_descends, descended
+from ..quotients import Quotient, quotient
 from .eigenspaces import eigenvalues, eigenvectors
 from .elkies import elkies_kernels
 from .factoring import MAX_FACTORED_DEGREE, factored_kernels

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ..._fields import Polynomial, ring_over
-from ..group.equation import Equation
-from .stage import XMap
-from .velu import cubic_polynomial
+from .equation import Equation
 
 
 class DivisionPolynomials:
@@ -14,7 +12,7 @@ class DivisionPolynomials:
     def __init__(self, form: Equation, modulus: Polynomial | None = None) -> None:
         ring, one = ring_over(form.context), form.context.one
         b2, b4, b6, b8 = 4 * form.a2, 2 * form.a4, 4 * form.a6, 4 * form.a2 * form.a6 - form.a4**2
-        self._x, self._modulus, self._four_y_squared = ring.x, modulus, 4 * cubic_polynomial(form)
+        self._x, self._modulus, self._four_y_squared = ring.x, modulus, 4 * form.cubic_polynomial()
         third = ring([b8, 3 * b6, 3 * b4, b2, 3 * one])
         fourth = ring([b4 * b8 - b6 * b6, b2 * b8 - b4 * b6, 10 * b8, 10 * b6, 5 * b4, b2, 2 * one])
         self._known = dict(enumerate([0 * ring.one, ring.one, ring.one, third, fourth]))
@@ -40,20 +38,12 @@ class DivisionPolynomials:
                 self._known[n] = terms[0] - terms[1]
         return self._known[n]
 
-    def x_of_multiple(self, n: int) -> XMap:
-        """x([n] P) as a function of x(P), for n > 0."""
-        square, neighbours = (
-            self._product(self[n], self[n]),
-            self._product(self[n - 1], self[n + 1]),
-        )
+    def x_of_multiple(self, n: int) -> tuple[Polynomial, Polynomial]:
+        """x([n] P) as a quotient of polynomials in x(P), for n > 0."""
+        square = self._product(self[n], self[n])
+        neighbours = self._product(self[n - 1], self[n + 1])
         if n % 2:
             neighbours = self._product(neighbours, self._four_y_squared)
         else:
             square = self._product(square, self._four_y_squared)
         return self._product(square, self._x) - neighbours, square
-
-
-def lowest_terms(numerator: Polynomial, denominator: Polynomial) -> XMap:
-    """The same rational function, with a monic denominator and no common factor."""
-    common = numerator.gcd(denominator) * denominator.leading_coefficient()
-    return numerator // common, denominator // common
