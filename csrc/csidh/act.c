@@ -25,8 +25,7 @@ static void write_results(const job *j, const pqiso_field *f, const pqiso_word *
     fe_mul(f, coefficient, coefficient, factor);
     fe_export(f, plain, f->limbs, coefficient);
     uint8_t *out = j->out + first * size;
-    for (size_t i = 0; i < count * size; i++)
-        out[i] = (uint8_t)(plain[i / 8] >> 8 * (i % 8));
+    memcpy(out, plain, count * size);
     for (; j->options->hashed && count--; out += size)
         pqiso_shake256(out, size, out, size);
 }

@@ -13,7 +13,7 @@ pqiso_csidh *pqiso_csidh_new(const pqiso_field *f, const pqiso_csidh_description
         .batches = pqiso_alloc(description->batch_count, sizeof *group->batches),
         .twos = description->twos,
         .odd_cofactor = pqiso_alloc(f->limbs, sizeof *group->odd_cofactor),
-        .odd_cofactor_bits = csidh_bit_length_var(description->odd_cofactor, f->limbs),
+        .odd_cofactor_bits = words_bit_length_var(description->odd_cofactor, f->limbs),
         .simba_groups = description->simba_groups,
         .simba_rounds = description->simba_rounds,
         .one_point = description->one_point,
@@ -66,14 +66,12 @@ void pqiso_csidh_costs(const pqiso_csidh *group, int spread, double *multiply, d
     for (size_t i = 0; i < group->batch_count; i++) {
         const csidh_batch *batch = &group->batches[i];
         const pqiso_odd_shape *shape = spread ? &batch->spread_shape : &batch->shape;
-        const pqiso_word largest = shape->most;
         uint32_t steps = 0;
         for (size_t j = batch->first; j <= batch->last; j++)
             steps = group->primes[j].chain_length > steps ? group->primes[j].chain_length : steps;
-        multiply[i] = !spread ? 52.0 * points * (steps + 2)
-                      : csidh_is_on_quads(group->f)
-                          ? 14.0 * (steps + 2)
-                          : 30.0 * (double)csidh_bit_length_var(&largest, 1);
+        multiply[i] = !spread                       ? 52.0 * points * (steps + 2)
+                      : csidh_is_on_quads(group->f) ? 14.0 * (steps + 2)
+                                                    : 30.0 * word_bit_length_var(shape->most);
         evaluate[i] = (double)(pqiso_odd_cost(shape, points) - pqiso_odd_cost(shape, 0));
     }
 }
@@ -123,8 +121,7 @@ int pqiso_csidh_seed(pqiso_shake *random, const uint8_t *seed, uint64_t stream) 
     const int status = seed ? PQISO_OK : pqiso_random(bytes, 32);
     if (seed)
         memcpy(bytes, seed, 32);
-    for (size_t i = 0; i < 8; i++)
-        bytes[32 + i] = (uint8_t)(stream >> 8 * i);
+    memcpy(bytes + 32, &stream, sizeof stream);
     memset(random, 0, sizeof *random);
     pqiso_shake_absorb(random, bytes, sizeof bytes);
     pqiso_wipe(bytes, sizeof bytes);

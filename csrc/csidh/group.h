@@ -144,25 +144,16 @@ int pqiso_csidh_point_at_var(const pqiso_field *f, pqiso_word *point, const pqis
 int pqiso_csidh_seed(pqiso_shake *random, const uint8_t *seed, uint64_t stream);
 
 static inline uint64_t csidh_random_word(pqiso_shake *random) {
-    uint8_t bytes[8];
-    uint64_t word = 0;
-    pqiso_shake_squeeze(random, bytes, sizeof bytes);
-    for (size_t i = 0; i < sizeof bytes; i++)
-        word |= (uint64_t)bytes[i] << 8 * i;
+    uint64_t word;
+    pqiso_shake_squeeze(random, (uint8_t *)&word, sizeof word);
     return word;
 }
 
 /* number *= small, for a product that fits. */
 static inline void csidh_scale(pqiso_word *number, size_t limbs, uint32_t small) {
-    unsigned __int128 carry = 0;
+    pqiso_wide carry = 0;
     for (size_t i = 0; i < limbs; i++, carry >>= 64)
-        number[i] = (pqiso_word)(carry += (unsigned __int128)number[i] * small);
-}
-
-static inline size_t csidh_bit_length_var(const pqiso_word *number, size_t limbs) {
-    while (limbs && !number[limbs - 1])
-        limbs--;
-    return limbs ? 64 * limbs - (size_t)__builtin_clzll(number[limbs - 1]) : 0;
+        number[i] = (pqiso_word)(carry += (pqiso_wide)number[i] * small);
 }
 
 #endif

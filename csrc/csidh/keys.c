@@ -7,7 +7,7 @@
 static uint64_t random_below(pqiso_shake *random, uint64_t limit) {
     uint64_t high = 0;
     for (int word = 0; word < 4; word++)
-        high = (uint64_t)(((unsigned __int128)csidh_random_word(random) * limit + high) >> 64);
+        high = (uint64_t)(((pqiso_wide)csidh_random_word(random) * limit + high) >> 64);
     return high;
 }
 

@@ -114,7 +114,7 @@ static size_t multiply_out(const csidh_layout *layout, pqiso_word *number, csidh
         csidh_scale(number, limbs, pqiso_csidh_chosen(layout->group, at, 0).value);
         csidh_scale(largest, limbs, layout->group->primes[at->last].value);
     }
-    return csidh_bit_length_var(largest, limbs);
+    return words_bit_length_var(largest, limbs);
 }
 
 /* Returns whether the back end multiplies four lanes at a time, and so has done the work. */

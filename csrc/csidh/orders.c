@@ -110,14 +110,14 @@ static size_t choose_witnesses(const search *s) {
     for (size_t i = 0; i < group->prime_count; i++)
         if (s->seen[i])
             csidh_scale(product, limbs, group->primes[i].value);
-    if (csidh_bit_length_var(product, limbs) >= enough)
+    if (words_bit_length_var(product, limbs) >= enough)
         return 0;
     size_t witnesses = 0, others = 0;
     for (size_t i = group->prime_count, spare = 1; i--;) {
         const int wanted = !s->seen[i] && spare;
         s->factors[wanted ? group->prime_count - ++witnesses : others++] = csidh_public_factor(i);
         if (wanted) {
-            spare = csidh_bit_length_var(product, limbs) < enough;
+            spare = words_bit_length_var(product, limbs) < enough;
             csidh_scale(product, limbs, group->primes[i].value);
         }
     }

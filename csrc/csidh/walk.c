@@ -129,7 +129,7 @@ static pqiso_mask successes(const walk *w, const target *t, const uint32_t *degr
         keys &= ~fe_is_zero(f, SECOND(f, POINT_AT(f, kernel, 1)));
     for (unsigned key = 0; shape->least != shape->most && key < w->layout.keys; key++) {
         const uint64_t ell = degrees[key], outcomes = shape->least * (ell - 1);
-        const unsigned __int128 draw = (unsigned __int128)csidh_random_word(w->random) * outcomes;
+        const pqiso_wide draw = (pqiso_wide)csidh_random_word(w->random) * outcomes;
         const uint64_t heads = ct_less((uint64_t)(draw >> 64), ell * (shape->least - 1));
         keys &= ~((pqiso_mask)(1 ^ heads) << key);
     }

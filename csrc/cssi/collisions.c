@@ -45,10 +45,6 @@ struct pqiso_cssi_search {
     _Alignas(64) _Atomic uint64_t claimed_trails;
 };
 
-static unsigned bit_length(uint64_t value) {
-    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
-}
-
 static uint64_t low_bits(uint64_t value, unsigned bits) {
     return value & (((uint64_t)1 << bits) - 1);
 }
@@ -257,8 +253,8 @@ pqiso_cssi_search *pqiso_cssi_search_new(const pqiso_cssi_settings *settings) {
     const pqiso_cssi_forest *near = settings->near;
     search->settings = *settings;
     search->near_leaves = near ? near->count * cssi_power(near->ell, near->height) : 0;
-    search->length_bits = bit_length(settings->longest);
-    search->trail_bits = bit_length(settings->trails);
+    search->length_bits = word_bit_length_var(settings->longest);
+    search->trail_bits = word_bit_length_var(settings->trails);
     /* A trail finds one collision at most. */
     search->seen_bits = search->trail_bits < MAX_SEEN_BITS ? search->trail_bits : MAX_SEEN_BITS;
     search->sample_bits = search->trail_bits - search->seen_bits;

@@ -2,8 +2,7 @@
 #ifndef PQISO_CSSI_HASH_H
 #define PQISO_CSSI_HASH_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "support/words.h"
 
 /* A bijection in which each input bit reaches every output bit (the finaliser of SplitMix64). */
 static inline uint64_t hash_mix(uint64_t x) {
@@ -21,8 +20,7 @@ static inline uint64_t hash_words(const uint64_t *words, size_t count) {
 
 /* A number below `bound`, from the high bits of a hash. */
 static inline uint64_t hash_below(uint64_t hash, uint64_t bound) {
-    __extension__ typedef unsigned __int128 wide;
-    return (uint64_t)((wide)hash * bound >> 64);
+    return (uint64_t)((pqiso_wide)hash * bound >> 64);
 }
 
 #endif

@@ -9,8 +9,7 @@ enum {
 
 /* For ell = 2 the top bit needs no step: it adds (0, 0), which exchanges X and Z. */
 static unsigned ladder_steps(const pqiso_cssi_forest *forest) {
-    const uint64_t largest = (cssi_power(forest->ell, forest->height) - 1) >> (forest->ell == 2);
-    return largest ? 64 - (unsigned)__builtin_clzll(largest) : 0;
+    return word_bit_length_var((cssi_power(forest->ell, forest->height) - 1) >> (forest->ell == 2));
 }
 
 /* The sums of Q, [2]Q, [4]Q, ..., one for each step of the ladder. */

@@ -54,7 +54,7 @@ static inline pqiso_mask scalar_bits(unsigned lanes, const pqiso_word *scalars, 
                                      size_t index) {
     pqiso_mask mask = 0;
     for (unsigned lane = 0; lane < lanes; lane++)
-        mask |= (pqiso_mask)(scalars[lane * stride + index / 64] >> (index % 64) & 1) << lane;
+        mask |= words_bit(scalars + lane * stride, index) << lane;
     return mask;
 }
 

@@ -46,7 +46,7 @@ static void exchange(pqiso_word **a, pqiso_word **b) {
 /* Infinity and (0, 0), which only a wrong order brings to the ladder, give (0 : 0). */
 static void ladder(const pqiso_field *f, pqiso_word *out, const pqiso_word *point,
                    const pqiso_word *curve, pqiso_word k) {
-    pqiso_ladder(f, out, point, curve, &k, 0, integer_bits(&k, 1));
+    pqiso_ladder(f, out, point, curve, &k, 0, word_bit_length_var(k));
 }
 
 static void multiply(chain *c, pqiso_word *out, const pqiso_word *point, uint32_t degree) {

@@ -71,8 +71,8 @@ static void ladder(const pairings *s, size_t row, const uint64_t *n, size_t limb
     for (size_t j = 0; j < count; j++)
         pqiso_machine_copy_point(m, BUNDLE_AT(m, s->work, 2 + j), BUNDLE_AT(m, s->points, j));
 
-    for (size_t bit = integer_bits(n, limbs); bit-- > dropped && !asked_to_stop();) {
-        const unsigned set = integer_bit(n, bit);
+    for (size_t bit = words_bit_length_var(n, limbs); bit-- > dropped && !asked_to_stop();) {
+        const unsigned set = words_bit(n, bit);
         pqiso_word *doubled = multiples[set], *sums[MOST];
         const pqiso_word *differences[MOST];
         size_t left = 0;
@@ -133,7 +133,7 @@ static int read_row(const pairings *s, pqiso_word *values, size_t row, int halve
 int pqiso_cubical_pairings_var(const pqiso_machine *m, pqiso_word *values, const uint8_t *curve,
                                const uint8_t *points, size_t rows, size_t count, const uint64_t *n,
                                size_t limbs) {
-    if (count < 2 || count > MOST || integer_bits(n, limbs) < 3)
+    if (count < 2 || count > MOST || words_bit_length_var(n, limbs) < 3)
         return CUBICAL_DECLINED;
     const size_t bundles = 3 + 2 * count + count * count;
     const size_t elements = 4 + POINT_ELEMENTS * count + 3 * count * count;

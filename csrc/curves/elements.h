@@ -27,14 +27,4 @@ static inline pqiso_word *new_elements(const pqiso_field *f, size_t count) {
     return pqiso_alloc(count, f->words * sizeof(pqiso_word));
 }
 
-static inline unsigned integer_bit(const uint64_t *n, size_t index) {
-    return n[index / 64] >> (index % 64) & 1;
-}
-
-static inline size_t integer_bits(const uint64_t *n, size_t limbs) {
-    while (limbs && !n[limbs - 1])
-        limbs--;
-    return limbs ? 64 * limbs - (size_t)__builtin_clzll(n[limbs - 1]) : 0;
-}
-
 #endif

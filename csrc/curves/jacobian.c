@@ -56,7 +56,7 @@ int pqiso_curves_jacobian_multiply_var(const pqiso_field *f, uint8_t *out, const
     FE_LOCALS(f, curve, CURVE_ELEMENTS);
     FE_LOCALS(f, line, LINE_ELEMENTS);
     FE_LOCALS(f, total, JACOBIAN_ELEMENTS);
-    size_t left = integer_bits(k, limbs);
+    size_t left = words_bit_length_var(k, limbs);
     const size_t window = left > 200 ? 5 : left > 24 ? 3 : 1, entries = (size_t)1 << (window - 1);
     pqiso_word *table = new_elements(f, JACOBIAN_ELEMENTS * entries);
     if (!table)
@@ -69,11 +69,11 @@ int pqiso_curves_jacobian_multiply_var(const pqiso_field *f, uint8_t *out, const
                                FE_AT(f, table, (i - 1) * JACOBIAN_ELEMENTS), total);
     memset(total, 0, sizeof total);
     while (left && !asked_to_stop()) {
-        size_t width = !integer_bit(k, left - 1) ? 1 : left < window ? left : window, digit = 0;
-        while (width > 1 && !integer_bit(k, left - width))
+        size_t width = !words_bit(k, left - 1) ? 1 : left < window ? left : window, digit = 0;
+        while (width > 1 && !words_bit(k, left - width))
             width--;
         while (width--) {
-            digit = 2 * digit + integer_bit(k, --left);
+            digit = 2 * digit + words_bit(k, --left);
             pqiso_jacobian_add_var(f, total, line, curve, total, total);
         }
         if (digit)

@@ -35,7 +35,7 @@ static inline void put_pair(const pqiso_machine *m, pqiso_word *bundle, const pq
 /* The number of zeros at the low end of a positive integer. */
 static inline size_t trailing_zeros(const uint64_t *n) {
     size_t count = 0;
-    while (!integer_bit(n, count))
+    while (!words_bit(n, count))
         count++;
     return count;
 }

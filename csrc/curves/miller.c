@@ -141,12 +141,12 @@ static int miller(const evaluation *e, const uint64_t *n, size_t limbs) {
     memset(total, 0, sizeof total);
     for (size_t i = 0; i < e->count * FRACTION_ELEMENTS; i++)
         fe_copy(f, FE_AT(f, e->values, i), f->one);
-    for (size_t bit = integer_bits(n, limbs); bit-- && !asked_to_stop();) {
+    for (size_t bit = words_bit_length_var(n, limbs); bit-- && !asked_to_stop();) {
         for (size_t i = 0; i < e->count * FRACTION_ELEMENTS; i++)
             if (i / FRACTION_ELEMENTS != e->skipped)
                 fe_sqr(f, FE_AT(f, e->values, i), FE_AT(f, e->values, i));
         miller_step(e, total, total);
-        if (integer_bit(n, bit))
+        if (words_bit(n, bit))
             miller_step(e, total, p);
     }
     return jacobian_is_infinity(f, total) ? PQISO_OK : PQISO_CURVES_WRONG_ORDER;

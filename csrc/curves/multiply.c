@@ -32,14 +32,14 @@ static void ladder(const pqiso_machine *m, pqiso_word *pair, size_t wanted, cons
     put_pair(m, curve, pair, f->one);
     put_pair(m, p, x, f->one);
     pqiso_machine_copy_point(m, low, p);
-    size_t bit = integer_bits(k, limbs) - 1;
+    size_t bit = words_bit_length_var(k, limbs) - 1;
     const size_t twos = wanted == 1 ? trailing_zeros(k) : 0;
     pqiso_word *high = BUNDLE_AT(m, t, 1);
     machine_call(m, twice, &high, (const pqiso_word *[]){p, curve}, NULL);
     while (bit-- && !asked_to_stop()) {
         if (bit < twos)
             machine_call(m, twice, &low, (const pqiso_word *[]){low, curve}, NULL);
-        else if (integer_bit(k, bit))
+        else if (words_bit(k, bit))
             double_and_add(m, step, high, low, p, curve);
         else
             double_and_add(m, step, low, high, p, curve);
@@ -59,7 +59,8 @@ void pqiso_curves_multiply_var(const pqiso_field *f, uint8_t *out, const uint8_t
     FE_LOCALS(f, curve, 2);
     read_elements(f, p, point, 3);
     memset(result, 0, sizeof result);
-    if (fe_is_zero(f, SECOND(f, p)) || !integer_bits(k, limbs)) { /* order 1 or 2, or k = 0 */
+    if (fe_is_zero(f, SECOND(f, p)) ||
+        !words_bit_length_var(k, limbs)) { /* order 1 or 2, or k = 0 */
         write_elements(f, out, k[0] & 1 ? p : result, 3);
         return;
     }
@@ -98,8 +99,8 @@ int pqiso_curves_multiply_lanes_var(const pqiso_field *f, uint8_t *out, const ui
     point_copy(f, next, x_only);
     size_t bits = 0;
     for (unsigned lane = 0; lane < count; lane++)
-        if (integer_bits(k + lane * limbs, limbs) > bits)
-            bits = integer_bits(k + lane * limbs, limbs);
+        if (words_bit_length_var(k + lane * limbs, limbs) > bits)
+            bits = words_bit_length_var(k + lane * limbs, limbs);
     pqiso_mask swapped = 0;
     while (bits--) {
         const pqiso_mask set = scalar_bits(count, k, limbs, bits);
@@ -132,7 +133,7 @@ void pqiso_curves_x_multiply_var(const pqiso_field *f, uint8_t *out, const uint8
     POINT_LOCAL(f, p);
     POINT_LOCAL(f, pair);
     read_elements(f, p, point, 2);
-    const size_t bits = integer_bits(k, limbs);
+    const size_t bits = words_bit_length_var(k, limbs);
     if (fe_is_zero(f, p) || !bits) { /* infinity or (0, 0), or k = 0 */
         memset(pair, 0, sizeof pair);
         write_elements(f, out, k[0] & 1 ? p : pair, 2);
@@ -159,8 +160,9 @@ int pqiso_curves_x_add_multiple_var(const pqiso_field *f, uint8_t *out, const ui
     }
     read_a24(f, sum, curve);
     pqiso_machine_put(&m, a24, sum, 1);
-    for (size_t bit = 0, bits = integer_bits(k, limbs); bit < bits && !asked_to_stop(); bit++) {
-        const unsigned set = integer_bit(k, bit);
+    for (size_t bit = 0, bits = words_bit_length_var(k, limbs); bit < bits && !asked_to_stop();
+         bit++) {
+        const unsigned set = words_bit(k, bit);
         double_and_add(&m, routine, step, set ? t : difference, set ? difference : t, a24);
     }
     pqiso_machine_get(&m, sum, t, 2);

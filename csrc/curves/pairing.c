@@ -19,8 +19,7 @@ static void halve_exponent(const pqiso_field *f, pqiso_word *square, const uint6
                            size_t limbs) {
     pqiso_word half[limbs];
     FE_LOCAL(f, power);
-    for (size_t i = 0; i < limbs; i++)
-        half[i] = n[i] >> 1 | (i + 1 < limbs ? n[i + 1] << 63 : 0);
+    words_shift_down(limbs, half, n, 1);
     pqiso_fe_pow(f, power, square, half, limbs);
     fe_mul(f, square, square, power);
 }

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "deuring/api.h"
+#include "support/words.h"
 
 __extension__ typedef __int128 wide;
-__extension__ typedef unsigned __int128 unsigned_wide;
 
 enum { XX, XY, XZ, XW, YY, YZ, YW, ZZ, ZW, WW, TERMS };
 enum { WIDTH = 2 * PQISO_DEURING_MOST_RADIUS + 2, NO_ROOT = 0xffff };
@@ -38,7 +38,7 @@ static uint32_t inverse(uint32_t a, uint32_t ell) {
     return power;
 }
 
-static int bit_length(unsigned_wide n) {
+static int bit_length(pqiso_wide n) {
     uint64_t high = (uint64_t)(n >> 64);
     return high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)n | 1);
 }
@@ -91,11 +91,11 @@ static void sieve_plane(uint8_t (*cells)[WIDTH], const sieved_prime *prime, int 
     }
 }
 
-static int is_smooth(const pqiso_deuring_base *base, unsigned_wide value) {
+static int is_smooth(const pqiso_deuring_base *base, pqiso_wide value) {
     for (size_t n = 0; n < base->count && value > 1; n++) {
         uint32_t ell = base->primes[n];
         for (uint32_t e = 0; e < base->exponents[n]; e++) {
-            unsigned_wide quotient = value >> 64 ? value / ell : (uint64_t)value / ell;
+            pqiso_wide quotient = value >> 64 ? value / ell : (uint64_t)value / ell;
             if (quotient * ell != value)
                 break;
             value = quotient;
@@ -112,7 +112,7 @@ int pqiso_deuring_sieve_var(const pqiso_deuring_base *base, int32_t *found, int 
             return PQISO_BAD_ARGUMENT;
     wide form[TERMS];
     for (int term = 0; term < TERMS; term++)
-        form[term] = (wide)((unsigned_wide)base->form[2 * term + 1] << 64 | base->form[2 * term]);
+        form[term] = (wide)((pqiso_wide)base->form[2 * term + 1] << 64 | base->form[2 * term]);
 
     size_t residues = 0, sieved = 0;
     for (size_t n = 0; n < base->count; n++)
@@ -133,11 +133,11 @@ int pqiso_deuring_sieve_var(const pqiso_deuring_base *base, int32_t *found, int 
             wide c = (form[YY] * y + form[YZ] * z + form[YW] * w) * y +
                      (form[ZZ] * z + form[ZW] * w) * z + form[WW] * w * w;
             wide typical = c + form[XX] * (x_radius * x_radius / 4);
-            int least = bit_length((unsigned_wide)typical) - UNSIEVED_BITS;
+            int least = bit_length((pqiso_wide)typical) - UNSIEVED_BITS;
             const uint8_t *row = cells[y + y_radius] + x_radius;
             for (int x = -x_radius; x <= x_radius; x++)
                 if (row[x] >= least && count < room &&
-                    is_smooth(base, (unsigned_wide)((form[XX] * x + b) * x + c)))
+                    is_smooth(base, (pqiso_wide)((form[XX] * x + b) * x + c)))
                     memcpy(found + 3 * count++, (int32_t[]){x, y, z}, 3 * sizeof *found);
         }
     }

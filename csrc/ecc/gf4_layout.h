@@ -9,7 +9,7 @@
 
 #include "ecc/koblitz.h"
 
-#define GF4_INLINE static inline __attribute__((always_inline)) GF4_TARGET
+#define GF4_INLINE PQISO_INLINE GF4_TARGET
 #define GF4_FUNCTION static __attribute__((noinline)) GF4_TARGET
 
 typedef uint64_t pair __attribute__((vector_size(16)));

@@ -7,7 +7,7 @@
 
 #include "ecc/api.h"
 #include "support/cpu.h"
-#include "support/secret.h"
+#include "support/words.h"
 
 enum { KOBLITZ_MIN_WIDTH = 2, KOBLITZ_MAX_WIDTH = 5, KOBLITZ_MAX_ENTRIES = 8 };
 enum { KOBLITZ_POINT_BYTES = 2 * PQISO_KOBLITZ_BYTES };

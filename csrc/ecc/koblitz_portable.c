@@ -2,21 +2,19 @@
 #define GF4_TARGET
 #include "ecc/gf4_pairs.h"
 
-__extension__ typedef unsigned __int128 uint128;
-
 /* Integer products of operands that keep only every fourth bit: carries die in the gaps, provided
  * that at most 15 terms meet. So the top four bits of a are multiplied apart, where none meet. */
 static pair clmul(uint64_t a, uint64_t b) {
     const uint64_t comb = 0x1111111111111111, low = UINT64_MAX >> 4;
-    uint128 result = 0;
+    pqiso_wide result = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        uint128 sum = 0;
+        pqiso_wide sum = 0;
 #pragma GCC unroll 4
         for (int j = 0; j < 4; j++)
-            sum ^= (uint128)(a & low & comb << j) * (b & comb << ((i - j) & 3));
-        result ^= sum & ((uint128)comb << 64 | comb) << i;
-        result ^= (uint128)(a & ~low) * (b & comb << i);
+            sum ^= (pqiso_wide)(a & low & comb << j) * (b & comb << ((i - j) & 3));
+        result ^= sum & ((pqiso_wide)comb << 64 | comb) << i;
+        result ^= (pqiso_wide)(a & ~low) * (b & comb << i);
     }
     return (pair){(uint64_t)result, (uint64_t)(result >> 64)};
 }

@@ -1,4 +1,6 @@
 /* The regular width-w tau-NAF, in constant time: a fixed number of digits, none of them zero. */
+#include <string.h>
+
 #include "ecc/koblitz.h"
 
 const koblitz_entry pqiso_koblitz_entries[KOBLITZ_MAX_ENTRIES] = {
@@ -9,15 +11,13 @@ const koblitz_entry pqiso_koblitz_entries[KOBLITZ_MAX_ENTRIES] = {
 /* The fewest digits that suffice for every rho with |rho| <= 2.001 sqrt(r), for w = 2 to 5. */
 static const unsigned LENGTHS[] = {321, 161, 107, 80};
 
-__extension__ typedef unsigned __int128 uint128;
-
 /* An integer modulo 2^192, in two's complement. */
 typedef struct {
-    uint128 low;
+    pqiso_wide low;
     uint64_t high;
 } wide;
 
-#define WIDE(high, middle, low) {(uint128)(middle) << 64 | (low), high}
+#define WIDE(high, middle, low) {(pqiso_wide)(middle) << 64 | (low), high}
 
 /* delta = D0 + D1 t has norm r. G0 and G1 are the coefficients of 2^384 / delta, rounded down. */
 static const wide D0 = WIDE(0x3b381d05, 0xbe5df2e9a3a239c8, 0x3ba3dbe77c9e8da1);
@@ -28,7 +28,7 @@ static const uint64_t G1[4] = {0x3fde7c707bb91f64, 0xbbfba8080c1dedbf, 0x5a1562c
                                0x818cceb1};
 
 static inline wide add(wide a, wide b) {
-    uint128 low = a.low + b.low;
+    pqiso_wide low = a.low + b.low;
     uint64_t carry = (uint64_t)(((a.low & b.low) | ((a.low | b.low) & ~low)) >> 127);
     return (wide){low, a.high + b.high + carry};
 }
@@ -41,8 +41,8 @@ static inline wide from_signed(uint64_t value) {
 static inline wide times(wide a, wide b) {
     uint64_t a0 = (uint64_t)a.low, a1 = (uint64_t)(a.low >> 64);
     uint64_t b0 = (uint64_t)b.low, b1 = (uint64_t)(b.low >> 64);
-    uint128 low = (uint128)a0 * b0;
-    uint128 upper = (low >> 64) + (uint128)a0 * b1 + (uint128)a1 * b0;
+    pqiso_wide low = (pqiso_wide)a0 * b0;
+    pqiso_wide upper = (low >> 64) + (pqiso_wide)a0 * b1 + (pqiso_wide)a1 * b0;
     uint64_t high = (uint64_t)(upper >> 64) + a0 * b.high + a1 * b1 + a.high * b0;
     return (wide)WIDE(high, (uint64_t)upper, (uint64_t)low);
 }
@@ -52,31 +52,23 @@ static inline wide scaled(wide a, int factor) {
 }
 
 static inline wide shifted_down(wide a, unsigned bits) {
-    return (wide){a.low >> bits | (uint128)(a.high << (64 - bits)) << 64,
+    return (wide){a.low >> bits | (pqiso_wide)(a.high << (64 - bits)) << 64,
                   (uint64_t)((int64_t)a.high >> bits)};
 }
 
 /* k g / 2^384, to the nearest integer. */
 static wide rounded_quotient(const uint64_t k[5], const uint64_t g[4]) {
     uint64_t product[9] = {0};
-    for (int i = 0; i < 5; i++) {
-        uint128 carry = 0;
-        for (int j = 0; j < 4; j++) {
-            carry += (uint128)k[i] * g[j] + product[i + j];
-            product[i + j] = (uint64_t)carry;
-            carry >>= 64;
-        }
-        product[i + 4] = (uint64_t)carry;
-    }
+    for (int i = 0; i < 5; i++)
+        product[i + 4] = words_add_multiple(product + i, g, 4, k[i]);
     return add((wide)WIDE(product[8], product[7], product[6]), from_signed(product[5] >> 63));
 }
 
 /* rho = k - q delta, with |rho| <= 2.001 |delta|. As k/delta is rounded to q, q0 goes down by one
  * where that makes rho odd; delta is odd and kills the point, so no correction follows. */
 static void reduce(wide rho[2], const uint8_t *scalar) {
-    uint64_t k[5] = {0};
-    for (int i = 0; i < PQISO_KOBLITZ_SCALAR_BYTES; i++)
-        k[i / 8] |= (uint64_t)scalar[i] << i % 8 * 8;
+    uint64_t k[PQISO_KOBLITZ_SCALAR_BYTES / 8];
+    memcpy(k, scalar, sizeof k);
     wide q0 = rounded_quotient(k, G0), q1 = rounded_quotient(k, G1);
     q0 = add(q0, from_signed(ct_spread(~(k[0] ^ (uint64_t)q0.low))));
     rho[0] = add((wide)WIDE(k[2], k[1], k[0]), scaled(times(q0, D0), -1));
@@ -105,8 +97,7 @@ static inline uint64_t residue_of(const wide rho[2]) {
 }
 
 /* (1 - t)^(width - 1) = c + dt; dividing by t is multiplying by (1 - t) / 2. */
-static inline __attribute__((always_inline)) void expand(koblitz_expansion *k, wide rho[2],
-                                                         unsigned width, int c, int d) {
+PQISO_INLINE void expand(koblitz_expansion *k, wide rho[2], unsigned width, int c, int d) {
     const unsigned top = LENGTHS[width - KOBLITZ_MIN_WIDTH] - 1;
     uint64_t a, b;
     for (unsigned i = 0; i < top; i++) {

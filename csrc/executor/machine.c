@@ -13,7 +13,7 @@ static unsigned room_of(const pqiso_field *field) {
         return 1u << PQISO_PACKED_HEADROOM;
     unsigned top = 0;
     for (size_t bit = field->bits; bit-- > field->bits - 8;)
-        top = 2 * top + (field->p[bit / 64] >> bit % 64 & 1);
+        top = 2 * top + words_bit(field->p, bit);
     return (256u << spare) / (top + 1);
 }
 

@@ -1,6 +1,8 @@
 #include "executor/secret_integers.h"
 
-#include "field/backend.h"
+#include <string.h>
+
+#include "support/words.h"
 
 enum { SAMPLING_SURPLUS = 16 /* bytes */ };
 
@@ -8,12 +10,6 @@ static void words_from_bytes(pqiso_word *out, size_t limbs, const uint8_t *bytes
     memset(out, 0, limbs * sizeof *out);
     for (size_t i = 0; i < size && i < 8 * limbs; i++)
         out[i / 8] |= (pqiso_word)bytes[i] << (i % 8 * 8);
-}
-
-static size_t significant_words(const pqiso_word *x, size_t limbs) {
-    while (limbs && !x[limbs - 1])
-        limbs--;
-    return limbs;
 }
 
 /* sum = sum + k c / 2^(64 w) mod m, by Montgomery's method, for a k of w words and an odd m. */
@@ -36,7 +32,7 @@ static void add_product(size_t n, pqiso_word *sum, const uint8_t *k, size_t size
 
 void pqiso_secret_scalar(uint64_t *out, size_t limbs, const pqiso_scalar_spec *spec,
                          const uint64_t *numbers, const uint8_t *key) {
-    const size_t n = significant_words(numbers, limbs);
+    const size_t n = words_in_use_var(numbers, limbs);
     words_from_bytes(out, limbs, key + spec->offset[0], n ? 0 : spec->size[0]);
     for (size_t i = 0; n && i < 2; i++)
         add_product(n, out, key + spec->offset[i], spec->size[i], numbers + (1 + i) * limbs,
@@ -58,7 +54,7 @@ static __attribute__((noinline)) void remainder_of(size_t n, pqiso_word *r, cons
 
 /* Such a bound needs only a mask. */
 static int is_power_of_two(const pqiso_word *x, size_t n) {
-    return significant_words(x, n - 1) == 0 && (x[n - 1] & (x[n - 1] - 1)) == 0;
+    return words_in_use_var(x, n - 1) == 0 && (x[n - 1] & (x[n - 1] - 1)) == 0;
 }
 
 int pqiso_secret_sample(uint8_t *keys, size_t stride, size_t count, size_t size,
@@ -69,7 +65,7 @@ int pqiso_secret_sample(uint8_t *keys, size_t stride, size_t count, size_t size,
     pqiso_word bound[limbs], r[limbs];
     uint8_t noise[size + SAMPLING_SURPLUS];
     words_from_bytes(bound, limbs, bound_bytes, size + 1);
-    const size_t n = significant_words(bound, limbs);
+    const size_t n = words_in_use_var(bound, limbs);
     int status = n ? PQISO_OK : PQISO_BAD_ARGUMENT;
     for (; count && !status && !(status = pqiso_random(noise, sizeof noise)); count--) {
         const int masked = is_power_of_two(bound, n);

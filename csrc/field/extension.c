@@ -135,23 +135,17 @@ void pqiso_extension_setup(pqiso_field *f) {
     f->permute = fp->permute;
 }
 
-/* x, if it is small enough to multiply by sums; else 0. */
-static int small_value(const pqiso_word *x, size_t limbs) {
-    for (size_t i = 1; i < limbs; i++)
-        if (x[i])
-            return 0;
-    return x[0] <= LARGEST_SMALL_NON_RESIDUE ? (int)x[0] : 0;
-}
-
 int pqiso_extension_set_non_residue(pqiso_field *f, const pqiso_word *d) {
     pqiso_word *element = pqiso_alloc(f->base->words, sizeof *element), negated[f->limbs];
     if (!element)
         return PQISO_NO_MEMORY;
     fe_import(f->base, element, d, 0);
     words_sub(f->limbs, negated, f->p, d);
-    const int positive = small_value(d, f->limbs);
+    const int too_large = LARGEST_SMALL_NON_RESIDUE + 1;
+    const int plus = words_capped_var(d, f->limbs, too_large);
+    const int minus = words_capped_var(negated, f->limbs, too_large);
     f->non_residue = element;
-    f->small_non_residue = positive ? positive : -small_value(negated, f->limbs);
+    f->small_non_residue = plus < too_large ? plus : minus < too_large ? -minus : 0;
     f->mul = mul_any;
     f->sqr = sqr_any;
     f->add_loose = f->add; /* the products add their operands' parts, which must be reduced */

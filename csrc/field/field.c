@@ -10,6 +10,19 @@ void pqiso_plain_power_of_two(pqiso_word *out, size_t exponent, const pqiso_word
         words_reduce(limbs, out, doubled, words_add(limbs, doubled, out, out), p);
 }
 
+/* This is the quotient that clears 1, a word at a time. */
+void pqiso_plain_negated_inverse(pqiso_word *out, size_t words, const pqiso_word *p, size_t limbs) {
+    pqiso_word padded[words], rest[words];
+    for (size_t i = 0; i < words; i++) {
+        padded[i] = i < limbs ? p[i] : 0;
+        rest[i] = i == 0;
+    }
+    for (size_t i = 0; i < words; i++) {
+        out[i] = rest[i] * word_negated_inverse(p[0]);
+        words_add_multiple(rest + i, padded, words - i, out[i]);
+    }
+}
+
 static int set_small_constants(pqiso_field *f) {
     pqiso_word *elements = pqiso_alloc(3 * f->words, sizeof *elements);
     if (!elements)
@@ -19,8 +32,7 @@ static int set_small_constants(pqiso_field *f) {
     plain[0] = 1;
     memcpy(one, plain, sizeof one);
     fe_import(f, FE_AT(f, elements, 1), plain, 0);
-    for (size_t i = 0; i < f->limbs; i++)
-        plain[i] = f->p[i] >> 1 | (i + 1 < f->limbs ? f->p[i + 1] << 63 : 0);
+    words_shift_down(f->limbs, plain, f->p, 1);
     words_add(f->limbs, plain, plain, one);
     fe_import(f, FE_AT(f, elements, 2), plain, 0);
     f->zero = elements;
@@ -45,7 +57,7 @@ static pqiso_field *new_field(const uint64_t *p, size_t limbs, unsigned degree, 
         (limbs == 1 && p[0] == 1) || !(degree == 1 || (degree == 2 && (d || (p[0] & 2)))) ||
         headroom > 52 || !pqiso_backend_available(backend))
         return NULL;
-    unsigned bits = 64 * (unsigned)limbs - (unsigned)__builtin_clzll(p[limbs - 1]);
+    const unsigned bits = (unsigned)words_bit_length_var(p, limbs);
     const pqiso_backend *asked = pqiso_backend_numbered(backend);
     pqiso_field *f = pqiso_alloc(1, sizeof *f + limbs * sizeof *p);
     if (!f)
@@ -118,8 +130,7 @@ pqiso_mask pqiso_fe_decode(const pqiso_field *f, pqiso_word *out, const uint8_t 
         for (unsigned part = 0; part < f->degree; part++) {
             const uint8_t *in = bytes + (lane < count ? lane : 0) * stride + part * f->bytes;
             pqiso_word *x = plain + lane * value_limbs + part * f->limbs;
-            for (size_t i = 0; i < f->bytes; i++)
-                x[i / 8] |= (pqiso_word)in[i] << (i % 8 * 8);
+            memcpy(x, in, f->bytes);
             canonical &= ~((pqiso_mask)(1 ^ words_sub(f->limbs, unused, x, f->p)) << lane);
             x[f->limbs - 1] &= UINT64_MAX >> (-f->bits & 63);
         }
@@ -133,14 +144,10 @@ void pqiso_fe_encode(const pqiso_field *f, uint8_t *bytes, size_t stride, unsign
     const size_t value_limbs = f->degree * f->limbs;
     pqiso_word plain[f->lanes * value_limbs];
     fe_export(f, plain, value_limbs, a);
-    for (unsigned lane = 0; lane < count; lane++) {
-        for (unsigned part = 0; part < f->degree; part++) {
-            uint8_t *out = bytes + lane * stride + part * f->bytes;
-            const pqiso_word *x = plain + lane * value_limbs + part * f->limbs;
-            for (size_t i = 0; i < f->bytes; i++)
-                out[i] = (uint8_t)(x[i / 8] >> (i % 8 * 8));
-        }
-    }
+    for (unsigned lane = 0; lane < count; lane++)
+        for (unsigned part = 0; part < f->degree; part++)
+            memcpy(bytes + lane * stride + part * f->bytes,
+                   plain + lane * value_limbs + part * f->limbs, f->bytes);
 }
 
 void pqiso_fe_set(const pqiso_field *f, pqiso_word *out, int64_t value) {

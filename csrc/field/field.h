@@ -17,9 +17,8 @@
 #include <string.h>
 
 #include "field/api.h"
-#include "support/secret.h"
+#include "support/words.h"
 
-typedef uint64_t pqiso_word;
 typedef unsigned pqiso_mask;
 
 typedef void pqiso_unary(const pqiso_field *f, pqiso_word *out, const pqiso_word *a);
@@ -213,6 +212,9 @@ void pqiso_fe_invert_many(const pqiso_field *f, pqiso_word *elements, size_t cou
 /* The time depends on the exponent, which must be public, but not on a. */
 void pqiso_fe_pow(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
                   const pqiso_word *exponent, size_t exponent_limbs);
+
+/* a^floor(p / 4). */
+void pqiso_fe_pow_quarter_p(const pqiso_field *f, pqiso_word *out, const pqiso_word *a);
 
 /* The lanes that hold a square, zero included. */
 pqiso_mask pqiso_fe_is_square(const pqiso_field *f, const pqiso_word *a);

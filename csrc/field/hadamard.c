@@ -13,7 +13,7 @@ enum { LIFT = 32 };
 pqiso_word pqiso_top_reciprocal(const pqiso_field *f) {
     pqiso_word top = 0, reciprocal = 0;
     for (unsigned i = 1; i <= HADAMARD_TOP_BITS; i++)
-        top = 2 * top + (i <= f->bits && f->p[(f->bits - i) / 64] >> (f->bits - i) % 64 & 1);
+        top = 2 * top + (i <= f->bits && words_bit(f->p, f->bits - i));
     for (pqiso_word bit = UINT64_C(1) << 32; bit; bit /= 2)
         if ((reciprocal + bit) * top <= UINT64_C(1) << HADAMARD_RECIPROCAL_BITS)
             reciprocal += bit;

@@ -79,26 +79,18 @@ static void lift_and_negate(size_t n, int64_t *x, const int64_t *p, int64_t nega
     }
 }
 
-static void to_digits(size_t n, int64_t *digits, const pqiso_word *x, size_t limbs) {
-    for (size_t i = 0; i < n; i++) {
-        const size_t at = i * STEPS / 64;
-        pqiso_wide pair = at < limbs ? x[at] : 0;
-        pair |= at + 1 < limbs ? (pqiso_wide)x[at + 1] << 64 : 0;
-        digits[i] = (int64_t)(pair >> (i * STEPS % 64)) & DIGIT_MASK;
-    }
-}
-
-void pqiso_plain_invert(pqiso_word *x, const pqiso_word *modulus, unsigned bits) {
+/* x = 1 / x mod p on plain integers below p, or 0 for 0. */
+static void invert_plain(pqiso_word *x, const pqiso_word *modulus, unsigned bits) {
     const size_t limbs = (bits + 63) / 64, n = (bits + 1) / STEPS + 1;
     const size_t steps = (49 * (size_t)bits + 80) / 17; /* Theorem 11.2 */
     const uint64_t p_inverse = 0 - word_negated_inverse(modulus[0]);
     int64_t p[n], f[n], g[n], d[n], e[n]; /* f = d x and g = e x, mod p */
-    to_digits(n, p, modulus, limbs);
-    to_digits(n, g, x, limbs);
-    memcpy(f, p, sizeof f);
-    memset(d, 0, sizeof d);
-    memset(e, 0, sizeof e);
-    e[0] = 1;
+    for (size_t i = 0; i < n; i++) {
+        f[i] = p[i] = (int64_t)plain_digit(modulus, limbs, STEPS, i);
+        g[i] = (int64_t)plain_digit(x, limbs, STEPS, i);
+        d[i] = 0;
+        e[i] = i == 0;
+    }
 
     uint64_t delta = 1;
     for (size_t done = 0; done < steps; done += STEPS) {
@@ -161,7 +153,7 @@ void pqiso_fe_invert(const pqiso_field *f, pqiso_word *out, const pqiso_word *a)
     pqiso_word plain[f->lanes * f->limbs];
     fe_export(f, plain, f->limbs, a);
     if (f->lanes == 1)
-        pqiso_plain_invert(plain, f->p, f->bits);
+        invert_plain(plain, f->p, f->bits);
     else
         invert_lanes(f, plain);
     fe_import(f, out, plain, f->limbs);

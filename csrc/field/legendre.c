@@ -9,8 +9,6 @@
 
 enum { STEPS = 30 };
 
-typedef unsigned __int128 double_word;
-
 /* The words that stand for a and b. They are exact once both fit in a word. */
 static void approximate(uint64_t *words, const pqiso_word *a, const pqiso_word *b, size_t limbs) {
     uint64_t a_high = 0, a_low = a[0], b_high = 0, b_low = b[0];
@@ -39,7 +37,7 @@ static uint64_t take_steps(uint64_t *rows, uint64_t a, uint64_t b) {
     uint64_t a_row = 1, b_row = (uint64_t)1 << 32, flips = 0;
     for (int step = 0; step < STEPS; step++) {
         const uint64_t odd = ct_spread(a);
-        const uint64_t swap = odd & ct_barrier((uint64_t)(((double_word)a - b) >> 64));
+        const uint64_t swap = odd & ct_barrier((uint64_t)(((pqiso_wide)a - b) >> 64));
         const uint64_t difference = a - (odd & b), row_difference = a_row - (odd & b_row);
         flips ^= (swap & a & b) >> 1;
         b = ct_select(swap, a, b);
@@ -61,7 +59,7 @@ static uint64_t apply(pqiso_word *out, uint64_t row, const pqiso_word *a, const 
     for (size_t i = 0; i < limbs; i++, sum >>= 64)
         out[i] = (pqiso_word)(sum += (__int128)f * a[i] + (__int128)g * b[i]);
     const uint64_t top = (uint64_t)sum, negative = ct_spread(top >> 63);
-    double_word carry = negative & 1;
+    pqiso_wide carry = negative & 1;
     for (size_t i = 0; i < limbs; i++, carry >>= 64) {
         const pqiso_word word = out[i] >> STEPS | (i + 1 < limbs ? out[i + 1] : top)
                                                       << (64 - STEPS);

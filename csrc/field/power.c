@@ -5,16 +5,10 @@
 #include "support/stop.h"
 #include "tuning.h"
 
-static unsigned bit_at(const pqiso_word *x, size_t index) {
-    return x[index / 64] >> (index % 64) & 1;
-}
-
 /* Sliding windows over a table of odd powers. Only in a field of any degree can that take long. */
 void pqiso_fe_pow(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
                   const pqiso_word *exponent, size_t exponent_limbs) {
-    size_t left = 64 * exponent_limbs;
-    while (left && !bit_at(exponent, left - 1))
-        left--;
+    size_t left = words_bit_length_var(exponent, exponent_limbs);
     unsigned window = left > 240 ? WIDEST_POWER_WINDOW : left > 80 ? 4 : left > 24 ? 3 : 1;
     while (window > 1 && (f->words * sizeof *a << (window - 1)) > POWER_TABLE_BYTES)
         window--;
@@ -27,12 +21,14 @@ void pqiso_fe_pow(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
 
     fe_copy(f, out, f->one);
     for (int first = 1; left && !(f->modulus && asked_to_stop()); first = 0) {
-        unsigned width = !bit_at(exponent, left - 1) ? 1 : left < window ? (unsigned)left : window;
-        while (width > 1 && !bit_at(exponent, left - width))
+        unsigned width = !words_bit(exponent, left - 1) ? 1
+                         : left < window                ? (unsigned)left
+                                                        : window;
+        while (width > 1 && !words_bit(exponent, left - width))
             width--;
         unsigned digit = 0;
         while (width--) {
-            digit = 2 * digit + bit_at(exponent, --left);
+            digit = 2 * digit + words_bit(exponent, --left);
             if (!first)
                 fe_sqr(f, out, out);
         }
@@ -43,11 +39,9 @@ void pqiso_fe_pow(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
     }
 }
 
-/* a^floor(p / 4). */
-static void pow_quarter_p(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
+void pqiso_fe_pow_quarter_p(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
     pqiso_word exponent[f->limbs];
-    for (size_t i = 0; i < f->limbs; i++)
-        exponent[i] = f->p[i] >> 2 | (i + 1 < f->limbs ? f->p[i + 1] << 62 : 0);
+    words_shift_down(f->limbs, exponent, f->p, 2);
     pqiso_fe_pow(f, out, a, exponent, f->limbs);
 }
 
@@ -64,7 +58,7 @@ pqiso_mask pqiso_fe_is_square(const pqiso_field *f, const pqiso_word *a) {
 
 /* For p = 3 mod 4: a^((p+1)/4), whose square is a or -a. */
 static void root_by_power(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    pow_quarter_p(f, out, a);
+    pqiso_fe_pow_quarter_p(f, out, a);
     fe_mul(f, out, out, a);
 }
 
@@ -95,7 +89,7 @@ static void root_by_cipolla_var(const pqiso_field *f, pqiso_word *x, const pqiso
             fe_add(f, x, x, y);
             fe_add(f, y, u, u);
         }
-        if (bit_at(f->p, i)) {
+        if (words_bit(f->p, i)) {
             fe_mul(f, u, y, d);
             fe_mul(f, v, y, t);
             fe_add(f, y, v, x);
@@ -118,7 +112,7 @@ static void root_in_extension(const pqiso_field *f, pqiso_word *out, const pqiso
     fe_add(fp, t, t, a);
     fe_mul(fp, t, t, fp->half);
     fe_select(fp, t, fe_is_zero(fp, t), a, t);
-    pow_quarter_p(fp, y, t);
+    pqiso_fe_pow_quarter_p(fp, y, t);
     fe_mul(fp, re, y, t);
     fe_mul(fp, im, y, FE_AT(fp, a, 1));
     fe_mul(fp, im, im, fp->half);

@@ -15,10 +15,6 @@ static digits recode(uint32_t n, int power) {
     return (digits){triple & differing, (n >> 1) & differing};
 }
 
-static unsigned bit_length(uint32_t n) {
-    return n ? 32 - (unsigned)__builtin_clz(n) : 0;
-}
-
 /* A width-w non-adjacent form, lowest digit first. */
 typedef struct {
     int8_t digit[32];
@@ -65,7 +61,8 @@ static unsigned power_cost(uint32_t degree, int power) {
     const int div8 = power >= PQISO_ODD_DIV8;
     const digits n = recode(div8 ? degree / 8 : degree, power);
     const unsigned tail = div8 && degree % 8 == 1 ? 4 : div8 ? 5 : 3;
-    return n.plus ? bit_length(n.plus) + (unsigned)__builtin_popcount(n.plus | n.minus) - 1 + tail
+    return n.plus ? word_bit_length_var(n.plus) + (unsigned)__builtin_popcount(n.plus | n.minus) -
+                        1 + tail
                   : tail;
 }
 
@@ -107,7 +104,7 @@ static void raise_public(const pqiso_field *f, size_t width, pqiso_word *product
     if (high.plus) {
         POINT_LOCAL(f, pair);
         fe_copy_many(f, pair, bases, width);
-        take_digits(f, width, pair, bases, high, bit_length(high.plus) - 1);
+        take_digits(f, width, pair, bases, high, word_bit_length_var(high.plus) - 1);
         multiply_pair(f, width, products, pair);
     }
     if (div8 && degree % 8 == 7) {
@@ -167,7 +164,7 @@ __attribute__((noinline)) static void raise_by_windows(const pqiso_field *f, siz
 }
 
 unsigned pqiso_odd_secret_digits(const pqiso_odd_shape *shape) {
-    return bit_length(shape->most | 8);
+    return word_bit_length_var(shape->most | 8);
 }
 
 /* As div8, but with no zero digit: digit i of an odd l is +1 or -1 as bit i + 1 is set or not,

@@ -1,13 +1,5 @@
 #include "sqisign/choices.h"
 
-/* x = a^floor(p / 4), which is a^((p - 3) / 4). */
-static void quarter_power(const pqiso_field *fp, pqiso_word *x, const pqiso_word *a) {
-    pqiso_word exponent[fp->limbs];
-    for (size_t i = 0; i < fp->limbs; i++)
-        exponent[i] = fp->p[i] >> 2 | (i + 1 < fp->limbs ? fp->p[i + 1] << 62 : 0);
-    pqiso_fe_pow(fp, x, a, exponent, fp->limbs);
-}
-
 /* The root of Aardal et al., "Optimized One-Dimensional SQIsign Verification on Intel and
  * Cortex-M4" (2024). */
 void pqiso_sqisign_root_var(const pqiso_field *f, pqiso_word *out, const pqiso_word *in) {
@@ -23,12 +15,12 @@ void pqiso_sqisign_root_var(const pqiso_field *f, pqiso_word *out, const pqiso_w
     fe_mul(f, square, square, FE_AT(f, in, 1));
 
     pqiso_fe_norm(f, w, square);
-    quarter_power(fp, u, w);
+    pqiso_fe_pow_quarter_p(fp, u, w);
     fe_mul(fp, u, u, w);
     fe_select(fp, u, fe_is_zero(fp, imaginary), square, u);
     fe_add(fp, u, u, square);
     fe_add(fp, twice, u, u);
-    quarter_power(fp, w, twice);
+    pqiso_fe_pow_quarter_p(fp, w, twice);
     fe_mul(fp, re, u, w);
     fe_mul(fp, im, imaginary, w);
 

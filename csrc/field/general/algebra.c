@@ -90,8 +90,7 @@ void pqiso_general_sqrt_var(const pqiso_field *f, pqiso_word *out, const pqiso_w
     FE_LOCAL(f, c);
     FE_LOCAL(fp, trace);
     pqiso_word exponent[f->limbs], *h = out;
-    for (size_t i = 0; i < f->limbs; i++)
-        exponent[i] = f->p[i] >> 1 | (i + 1 < f->limbs ? f->p[i + 1] << 63 : 0);
+    words_shift_down(f->limbs, exponent, f->p, 1);
     pqiso_fe_pow(f, u, a, exponent, f->limbs);
     fe_copy(f, h, f->zero);
     for (size_t j = 0; j < f->degree && fe_is_zero(f, h); j++) {

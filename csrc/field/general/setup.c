@@ -20,13 +20,6 @@ static void to_plain(const pqiso_field *f, pqiso_word *plain, size_t stride, con
     }
 }
 
-static pqiso_word digit_at(const pqiso_word *x, size_t limbs, size_t bit) {
-    const size_t at = bit / 64;
-    const pqiso_wide pair = (at < limbs ? x[at] : 0) | (pqiso_wide)(at + 1 < limbs ? x[at + 1] : 0)
-                                                           << 64;
-    return (pqiso_word)(pair >> bit % 64) & ROW_MASK;
-}
-
 /* The modulus and its tables are one allocation. */
 static struct pqiso_modulus *new_modulus(const pqiso_field *f) {
     const size_t k = f->degree, least = f->bits / ROW_BITS + 1; /* to hold 2 p */
@@ -52,22 +45,16 @@ static struct pqiso_modulus *new_modulus(const pqiso_field *f) {
     m->unscale = m->scale + f->limbs;
     m->polynomial = m->unscale + f->limbs;
     m->inverse = word_negated_inverse(f->p[0]) & ROW_MASK;
+    pqiso_word half_p[f->limbs];
+    words_shift_down(f->limbs, half_p, f->p, 1);
     for (size_t d = 0; d < digits; d++) {
-        m->p[d] = digit_at(f->p, f->limbs, ROW_BITS * d);
-        m->half_p[d] = digit_at(f->p, f->limbs, ROW_BITS * d + 1);
+        m->p[d] = plain_digit(f->p, f->limbs, ROW_BITS, d);
+        m->half_p[d] = plain_digit(half_p, f->limbs, ROW_BITS, d);
     }
     /* As words, the scale is R' mod p, since the base reads words w as w / R. */
     pqiso_plain_power_of_two(m->scale, ROW_BITS * (digits + 1), f->p, f->limbs);
     pqiso_fe_invert(f->base, m->unscale, m->scale);
     return m;
-}
-
-/* x, or more than SPARSE_WEIGHT if it is larger than that. */
-static int small_value(const pqiso_word *x, size_t limbs) {
-    int large = x[0] > SPARSE_WEIGHT;
-    for (size_t i = 1; i < limbs; i++)
-        large |= x[i] != 0;
-    return large ? SPARSE_WEIGHT + 1 : (int)x[0];
 }
 
 static void find_sparse_terms(const pqiso_field *f, struct pqiso_modulus *m,
@@ -76,7 +63,8 @@ static void find_sparse_terms(const pqiso_field *f, struct pqiso_modulus *m,
     size_t terms = 0;
     for (int i = 0, weight = 0; i < (int)f->degree; i++, modulus += f->limbs) {
         words_sub(f->limbs, negated, f->p, modulus);
-        const int plus = small_value(negated, f->limbs), minus = small_value(modulus, f->limbs);
+        const int plus = words_capped_var(negated, f->limbs, SPARSE_WEIGHT + 1);
+        const int minus = words_capped_var(modulus, f->limbs, SPARSE_WEIGHT + 1);
         if ((weight += plus < minus ? plus : minus) > SPARSE_WEIGHT)
             return;
         if (minus) {

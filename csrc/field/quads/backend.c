@@ -244,18 +244,13 @@ QUAD_TARGET static void set_number(const pqiso_field *f, quad_constants *k, size
 
 QUAD_TARGET static void set_numbers(const pqiso_field *f, quad_constants *k) {
     const size_t n = f->digits, limbs = f->digit_bits * n / 64 + 1;
-    pqiso_word p[limbs], x[limbs], rest[limbs];
-    memset(p, 0, sizeof p);
-    memset(rest, 0, sizeof rest);
-    memcpy(p, f->p, f->limbs * sizeof *p);
-    set_number(f, k, QUAD_P, p, limbs);
-    rest[0] = 1;
-    words_add(limbs, x, p, rest);
+    pqiso_word x[limbs];
+    set_number(f, k, QUAD_P, f->p, f->limbs);
+    memset(x, 0, sizeof x);
+    x[0] = 1;
+    words_add(f->limbs, x, x, f->p); /* no carry: 2^(64n) - 1 is not prime */
     set_number(f, k, QUAD_PLUS_ONE, x, limbs);
-    for (size_t i = 0; i < limbs; i++) { /* makes 1 + x p zero, a word at a time */
-        x[i] = rest[i] * word_negated_inverse(p[0]);
-        words_add_multiple(rest + i, p, limbs - i, x[i]);
-    }
+    pqiso_plain_negated_inverse(x, limbs, f->p, f->limbs);
     set_number(f, k, QUAD_INVERSE, x, limbs);
     pqiso_plain_power_of_two(x, 2 * f->digit_bits * n, f->p, f->limbs);
     set_number(f, k, QUAD_R_SQUARED, x, f->limbs);
@@ -270,7 +265,7 @@ QUAD_TARGET static void set_numbers(const pqiso_field *f, quad_constants *k) {
 /* The cheapest kernels that fit p. */
 static const quad_kernels *kernels_for(const pqiso_field *f) {
     unsigned ones = 0;
-    while (ones < f->bits && f->p[ones / 64] >> ones % 64 & 1)
+    while (ones < f->bits && words_bit(f->p, ones))
         ones++;
     const quad_kernels *e = kernel_table;
     while ((unsigned)e->digits * e->digit_bits < f->bits + QUAD_HEADROOM ||

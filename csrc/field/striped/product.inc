@@ -166,20 +166,13 @@ static void fp2_mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
 
 LANE_TARGET static void make_tables(const pqiso_field *f) {
     const size_t n = striped_vectors(f), limbs = (n * STRIPE_BYTES + 7) / 8;
-    pqiso_word p[limbs], t[limbs], inverse[limbs];
+    pqiso_word inverse[limbs];
     vector digits[n];
-    memset(p, 0, sizeof p);
-    memset(t, 0, sizeof t);
-    memcpy(p, f->p, f->limbs * sizeof *p);
-    t[0] = 1;
-    for (size_t i = 0; i < limbs; i++) { /* the quotient that clears 1 is -1/p */
-        inverse[i] = t[i] * word_negated_inverse(p[0]);
-        words_add_multiple(t + i, p, limbs - i, inverse[i]);
-    }
+    pqiso_plain_negated_inverse(inverse, limbs, f->p, f->limbs);
     inverse[0]--;
     to_digits(n, digits, inverse, n * STRIPE_BYTES, 0);
     make_table(n, table_of(f, QUOTIENT_TABLE), digits);
-    to_digits(n, digits, f->constants + SCALAR_PLUS_ONE * f->limbs, f->limbs * sizeof *p, 0);
+    to_digits(n, digits, f->constants + SCALAR_PLUS_ONE * f->limbs, f->limbs * sizeof *f->p, 0);
     make_table(n, table_of(f, MODULUS_TABLE), digits);
 }
 
