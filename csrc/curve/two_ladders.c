@@ -8,13 +8,13 @@ enum { LOW_HALF = 0x0f, HIGH_HALF = 0xf0 };
 static two_ladders_step *step_for(const pqiso_field *f) {
 #if PQISO_QUADS
     if (f->backend->digits == PQISO_QUAD_DIGITS)
-        return pqiso_two_ladders_step_quads;
+        return pqiso_quads_two_ladders_step;
 #endif
 #if PQISO_X86_64
     if (f->backend->digits == PQISO_IFMA_DIGITS)
-        return pqiso_two_ladders_step_ifma(f);
+        return pqiso_ifma_two_ladders_step(f);
 #endif
-    return pqiso_two_ladders_step_emulated(f);
+    return pqiso_ifma_emulated_two_ladders_step(f);
 }
 
 static void pack_flipped(const pqiso_field *f, pqiso_word *packed, const pqiso_word *pair) {

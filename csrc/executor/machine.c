@@ -21,14 +21,14 @@ static packed_engine engine_of(const pqiso_field *field) {
     switch (field->backend->digits) {
 #if PQISO_QUADS
     case PQISO_QUAD_DIGITS:
-        return pqiso_packed_quads(field->base, field->degree);
+        return pqiso_quads_packed(field->base, field->degree);
 #endif
 #if PQISO_X86_64
     case PQISO_IFMA_DIGITS:
-        return pqiso_packed_ifma(field->base, field->degree);
+        return pqiso_ifma_packed(field->base, field->degree);
 #endif
     default:
-        return pqiso_packed_emulated(field->base, field->degree);
+        return pqiso_ifma_emulated_packed(field->base, field->degree);
     }
 }
 

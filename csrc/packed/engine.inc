@@ -1,8 +1,6 @@
-/* Compiled twice: by ifma.c and by emulated.c. They define PACKED_ENGINE. */
+/* Compiled twice: by ifma.c and by emulated.c. */
 #include "packed/over_fp.h"
-#ifdef PQISO_EMULATE
 #include "packed/short.h"
-#endif
 
 enum { SETTLE_BIAS = 5 }; /* outputs are within 32p of zero */
 
@@ -27,19 +25,23 @@ LANE_TARGET static pqiso_mask zero_lanes(const pqiso_field *f, const pqiso_word 
     return v_zero_lanes(v_or(bits, v_sub(carry, high)));
 }
 
-PACKED_RUNNER(run_looped, f->digits, f->zero_digits)
-RUNNER_OVER_FP(run_looped_over_fp, f->digits)
+PACKED_RUNNER(run_looped, run_formula, f->digits, f->zero_digits)
+PACKED_RUNNER(run_looped_over_fp, run_formula_over_fp, f->digits)
 #ifdef PQISO_EMULATE
-SHORT_RUNNER(run_short, f->digits, f->zero_digits)
+PACKED_RUNNER(run_short, run_short_formula, f->digits, f->zero_digits)
 #endif
 
-packed_engine PACKED_ENGINE(const pqiso_field *f, unsigned degree) {
-#ifdef PQISO_EMULATE
+packed_engine LANE_NAME(packed)(const pqiso_field *f, unsigned degree) {
     const int is_short = f->digits >= LEAST_SHORT_DIGITS && f->digits <= MOST_SHORT_DIGITS;
-    packed_runner *best = degree == 2 && is_short ? run_short : NULL;
+    packed_runner *run = degree == 1 ? run_looped_over_fp : run_looped;
+#ifdef PQISO_EMULATE
+    if (degree == 2 && is_short)
+        run = run_short;
 #else
-    packed_runner *best = degree == 2 ? pqiso_packed_unrolled(f) : pqiso_packed_unrolled_over_fp(f);
+    if (lane_is_unrolled(f) && degree == 1)
+        run = pqiso_runners_over_fp[f->digits];
+    else if (lane_is_unrolled(f))
+        run = (is_short ? pqiso_short_runners : pqiso_long_runners)[f->digits][lane_zero_level(f)];
 #endif
-    packed_runner *looped = degree == 2 ? run_looped : run_looped_over_fp;
-    return (packed_engine){best ? best : looped, settle, zero_lanes};
+    return (packed_engine){run, settle, zero_lanes};
 }

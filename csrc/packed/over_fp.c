@@ -5,18 +5,9 @@
 #define LANE_UNROLLED
 #include "packed/over_fp.h"
 
-#define DEFINE(n) RUNNER_OVER_FP(run_##n, n)
+#define DEFINE(n) PACKED_RUNNER(run_##n, run_formula_over_fp, n)
 LANE_SIZES(DEFINE)
 
-#define CASE(n)                                                                                    \
-    case n:                                                                                        \
-        return run_##n;
-
-packed_runner *pqiso_packed_unrolled_over_fp(const pqiso_field *fp) {
-    switch (fp->digits) {
-        LANE_SIZES(CASE)
-    default:
-        return NULL;
-    }
-}
+#define ENTRY(n) [n] = run_##n,
+packed_runner *const pqiso_runners_over_fp[] = {LANE_SIZES(ENTRY)};
 #endif

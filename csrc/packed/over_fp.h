@@ -57,13 +57,4 @@ LANE_INLINE void run_formula_over_fp(const pqiso_field *f, size_t n, const packe
     }
 }
 
-#define RUNNER_OVER_FP(name, n)                                                                    \
-    LANE_TARGET static void name(const pqiso_field *f, const packed_formula *formula,              \
-                                 pqiso_word *const out[], const pqiso_word *const in[]) {          \
-        run_formula_over_fp(f, n, formula, out, in);                                               \
-    }
-
-/* NULL for a size that is not unrolled. */
-packed_runner *pqiso_packed_unrolled_over_fp(const pqiso_field *fp);
-
 #endif

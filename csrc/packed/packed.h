@@ -79,10 +79,10 @@ int pqiso_packed_is_valid(const packed_formula *formula, size_t term_count, unsi
 
 /* For formulas over the field of that degree. R must be at least PQISO_PACKED_LEAST_ROOM times p.
  * The digits of a register are signed, and far below 2^63 though not below 2^52. */
-packed_engine pqiso_packed_ifma(const pqiso_field *fp, unsigned degree);
-packed_engine pqiso_packed_emulated(const pqiso_field *fp, unsigned degree);
+packed_engine pqiso_ifma_packed(const pqiso_field *fp, unsigned degree);
+packed_engine pqiso_ifma_emulated_packed(const pqiso_field *fp, unsigned degree);
 
 /* For any field on digits in doubles. */
-packed_engine pqiso_packed_quads(const pqiso_field *fp, unsigned degree);
+packed_engine pqiso_quads_packed(const pqiso_field *fp, unsigned degree);
 
 #endif

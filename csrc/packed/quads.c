@@ -329,7 +329,7 @@ static void run_over_fp2(const pqiso_field *f, const packed_formula *formula,
     run(f, 2, formula, out, in);
 }
 
-packed_engine pqiso_packed_quads(const pqiso_field *fp, unsigned degree) {
+packed_engine pqiso_quads_packed(const pqiso_field *fp, unsigned degree) {
     return (packed_engine){degree == 1 ? run_over_fp : run_over_fp2, fe_copy, fp->is_zero};
 }
 #endif

@@ -143,10 +143,4 @@ LANE_INLINE void run_short_formula(const pqiso_field *f, size_t n, size_t z,
     }
 }
 
-#define SHORT_RUNNER(name, n, z)                                                                   \
-    LANE_TARGET static void name(const pqiso_field *f, const packed_formula *formula,              \
-                                 pqiso_word *const out[], const pqiso_word *const in[]) {          \
-        run_short_formula(f, n, z, formula, out, in);                                              \
-    }
-
 #endif

@@ -240,21 +240,23 @@ LANE_INLINE void run_formula(const pqiso_field *f, size_t n, size_t z,
     }
 }
 
-#define PACKED_RUNNER(name, n, z)                                                                  \
+/* Defines a packed_runner from a template, and the sizes that it takes after the field. */
+#define PACKED_RUNNER(name, template, ...)                                                         \
     LANE_TARGET static void name(const pqiso_field *f, const packed_formula *formula,              \
                                  pqiso_word *const out[], const pqiso_word *const in[]) {          \
-        run_formula(f, n, z, formula, out, in);                                                    \
+        template(f, __VA_ARGS__, formula, out, in);                                                \
     }
 
-/* Chooses among the three runners of one size, by the `level` of zero digits. */
-#define RUNNER_CASE(n)                                                                             \
-    case n:                                                                                        \
-        return level == MOST_ZEROS   ? most_zeros_##n                                              \
-               : level == HALF_ZEROS ? half_zeros_##n                                              \
-                                     : run_##n;
+/* A runner for a single zero digit would gain too little for the time that it takes to compile. */
+#define RUNNERS_OF_SIZE(template, n)                                                               \
+    PACKED_RUNNER(run_##n, template, n, 0)                                                         \
+    PACKED_RUNNER(half_zeros_##n, template, n, LANE_ZEROS(n, HALF_ZEROS))                          \
+    PACKED_RUNNER(most_zeros_##n, template, n, LANE_ZEROS(n, MOST_ZEROS))
+#define ROW_OF_RUNNERS(n) [n] = {run_##n, run_##n, half_zeros_##n, most_zeros_##n},
 
-/* NULL for a size that is not unrolled. */
-packed_runner *pqiso_packed_unrolled(const pqiso_field *fp);
-packed_runner *pqiso_packed_short(const pqiso_field *fp);
+/* The unrolled runners by digits and, over Fp2, by the level of zeros. */
+extern packed_runner *const pqiso_long_runners[][ZERO_LEVELS];
+extern packed_runner *const pqiso_short_runners[][ZERO_LEVELS];
+extern packed_runner *const pqiso_runners_over_fp[];
 
 #endif

@@ -6,7 +6,7 @@
 #include "curve/two_ladders/step.h"
 #include "field/quads/quads.h"
 
-QUAD_TARGET void pqiso_two_ladders_step_quads(const pqiso_field *f, pqiso_word *state,
+QUAD_TARGET void pqiso_quads_two_ladders_step(const pqiso_field *f, pqiso_word *state,
                                               const pqiso_word *flipped_,
                                               const pqiso_word *constants_, pqiso_mask double_q) {
     const quad_constants *k = quad_constants_of(f);

@@ -16,8 +16,8 @@ enum { DOUBLING_LANES = 0x33 };
 typedef void two_ladders_step(const pqiso_field *f, pqiso_word *state, const pqiso_word *flipped,
                               const pqiso_word *constants, pqiso_mask double_q);
 
-two_ladders_step pqiso_two_ladders_step_quads;
-two_ladders_step *pqiso_two_ladders_step_ifma(const pqiso_field *f);
-two_ladders_step *pqiso_two_ladders_step_emulated(const pqiso_field *f);
+two_ladders_step pqiso_quads_two_ladders_step;
+two_ladders_step *pqiso_ifma_two_ladders_step(const pqiso_field *f);
+two_ladders_step *pqiso_ifma_emulated_two_ladders_step(const pqiso_field *f);
 
 #endif

@@ -1,4 +1,4 @@
-/* Compiled twice: by ifma.c and by emulated.c. They define TWO_LADDERS_STEP. */
+/* Compiled twice: by ifma.c and by emulated.c. */
 #include "curve/two_ladders/step.h"
 #include "field/lanes/arithmetic.h"
 
@@ -55,13 +55,8 @@ LANE_INLINE void step(const pqiso_field *f, size_t n, vector *state, const vecto
 LANE_SIZES(UNROLLED)
 STEP(looped, f->digits)
 
-two_ladders_step *TWO_LADDERS_STEP(const pqiso_field *f) {
-#define CASE(n)                                                                                    \
-    case n:                                                                                        \
-        return step_##n;
-    switch (f->digits) {
-        LANE_SIZES(CASE)
-    default:
-        return step_looped;
-    }
+#define ENTRY(n) [n] = step_##n,
+two_ladders_step *LANE_NAME(two_ladders_step)(const pqiso_field *f) {
+    static two_ladders_step *const unrolled[] = {LANE_SIZES(ENTRY)};
+    return lane_is_unrolled(f) ? unrolled[f->digits] : step_looped;
 }

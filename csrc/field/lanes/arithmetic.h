@@ -32,7 +32,11 @@ enum {
     X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17) X(18)  \
     X(19) X(20)
 /* clang-format on */
-enum { LANE_MOST_UNROLLED = 20 };
+enum { LANE_LEAST_UNROLLED = 2, LANE_MOST_UNROLLED = 20 };
+
+static inline int lane_is_unrolled(const pqiso_field *f) {
+    return f->digits >= LANE_LEAST_UNROLLED && f->digits <= LANE_MOST_UNROLLED;
+}
 
 /* A file of unrolled kernels defines LANE_UNROLLED. Its arrays have a fixed length, because
  * compilers keep no variable-length array in registers. */

@@ -6,16 +6,6 @@
 PRODUCTS(looped, f->digits, f->zero_digits)
 KERNELS(looped, f->digits, &products_looped, &products_looped, &products_looped, &products_looped)
 
-static const lane_kernels *kernels_for(size_t digits) {
-#ifdef PQISO_EMULATE
-    (void)digits;
-    return &kernels_looped;
-#else
-    const lane_kernels *unrolled = pqiso_ifma_unrolled(digits);
-    return unrolled ? unrolled : &kernels_looped;
-#endif
-}
-
 /* A large product notices that its operands are the same. */
 static void sqr_by_mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
     f->mul(f, out, a, a);
@@ -126,7 +116,11 @@ int LANE_NAME(setup)(pqiso_field *f, unsigned headroom) {
         f->from_plain = from_plain;
         f->to_plain = to_plain;
     }
-    const lane_kernels *kernels = kernels_for(f->digits);
+    const lane_kernels *kernels = &kernels_looped;
+#ifndef PQISO_EMULATE
+    if (lane_is_unrolled(f))
+        kernels = pqiso_ifma_kernels[f->digits];
+#endif
     static const lane_products large = {large_mul, large_fp2_mul, sqr_by_mul, large_fp2_sqr};
     const lane_products *products =
         f->digits > LANE_MOST_UNROLLED ? &large : kernels->products[lane_zero_level(f)];

@@ -150,7 +150,7 @@ typedef struct {
     static const lane_kernels kernels_##id = {                                                     \
         add_##id, sub_##id, add_loose_##id, sub_loose_##id, {__VA_ARGS__}};
 
-/* NULL for a size that is not unrolled. */
-const lane_kernels *pqiso_ifma_unrolled(size_t digits);
+/* By digits, for the sizes that are unrolled. */
+extern const lane_kernels *const pqiso_ifma_kernels[LANE_MOST_UNROLLED + 1];
 
 #endif

@@ -6,7 +6,7 @@
 #include "field/lanes/arithmetic.h"
 
 /* Halving a number of more than WIDEST_STRIP digits leaves at least NARROWEST_HALF. */
-enum { WIDEST_STRIP = 20, NARROWEST_HALF = WIDEST_STRIP / 2 };
+enum { WIDEST_STRIP = LANE_MOST_UNROLLED, NARROWEST_HALF = WIDEST_STRIP / 2 };
 
 /* window = (window + top 2^(52 width) + x b) / 2^52. It returns the column that drops out. A wide b
  * stays in memory, and each digit is loaded once for both of its products. */
@@ -101,30 +101,24 @@ typedef struct {
         body;                                                                                      \
     }
 
-#define COMMON_STRIPS(id, n)                                                                       \
+#define STRIPS(id, n, has_product)                                                                 \
     STRIP(square_##id, strip_square(n, t, a), vector *t, const vector *a)                          \
     STRIP(add_product_##id, strip_product(n, 1, t, x, rows, b), vector *t, const vector *x,        \
           size_t rows, const vector *b)                                                            \
     STRIP(quotient_##id, strip_quotient(n, f, t, rows, carry), const pqiso_field *f, vector *t,    \
           size_t rows, vector *carry)                                                              \
     STRIP(friendly_quotient_##id, strip_friendly_quotient(n, f, t, rows, carry),                   \
-          const pqiso_field *f, vector *t, size_t rows, vector *carry)
-
-#define NARROW_STRIPS(id, n)                                                                       \
-    COMMON_STRIPS(id, n)                                                                           \
-    static const lane_strips strips_##id = {                                                       \
-        add_product_##id, {quotient_##id, friendly_quotient_##id}, square_##id, NULL};
-
-#define ALL_STRIPS(id, n)                                                                          \
-    COMMON_STRIPS(id, n)                                                                           \
+          const pqiso_field *f, vector *t, size_t rows, vector *carry)                             \
     STRIP(product_##id, strip_product(n, 0, t, x, rows, b), vector *t, const vector *x,            \
           size_t rows, const vector *b)                                                            \
-    static const lane_strips strips_##id = {                                                       \
-        add_product_##id, {quotient_##id, friendly_quotient_##id}, square_##id, product_##id};
+    static const lane_strips strips_##id = {add_product_##id,                                      \
+                                            {quotient_##id, friendly_quotient_##id},               \
+                                            square_##id,                                           \
+                                            (has_product) ? product_##id : NULL};
 
 /* By width. */
 #ifdef PQISO_EMULATE
-ALL_STRIPS(looped, width)
+STRIPS(looped, width, 1)
 #define STRIPS_OF(width) (&strips_looped)
 #else
 extern const lane_strips *const pqiso_ifma_strips[WIDEST_STRIP + 1];

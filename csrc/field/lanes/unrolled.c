@@ -14,15 +14,6 @@
             &products_most_zeros_##n)
 LANE_SIZES(DEFINE)
 
-#define CASE(n)                                                                                    \
-    case n:                                                                                        \
-        return &kernels_##n;
-
-const lane_kernels *pqiso_ifma_unrolled(size_t digits) {
-    switch (digits) {
-        LANE_SIZES(CASE)
-    default:
-        return NULL;
-    }
-}
+#define ENTRY(n) [n] = &kernels_##n,
+const lane_kernels *const pqiso_ifma_kernels[] = {LANE_SIZES(ENTRY)};
 #endif
