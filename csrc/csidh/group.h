@@ -3,7 +3,6 @@
 #define PQISO_CSIDH_GROUP_H
 
 #include "csidh/api.h"
-#include "field/legendre.h"
 #include "isogeny/odd_lanes.h"
 #include "support/shake.h"
 

@@ -15,13 +15,13 @@ int pqiso_ifma_emulated_setup(pqiso_field *f, unsigned headroom);
 int pqiso_quads_setup(pqiso_field *f);
 pqiso_transform pqiso_quads_hadamard;
 
+/* For a field whose product is as quick as a square, or notices that its operands are the same. */
+pqiso_unary pqiso_square_by_product;
+
 void pqiso_extension_setup(pqiso_field *f);
 
 /* Turns a complete Fp[i] into Fp[t] with t^2 = d, a plain integer. Returns a status. */
 int pqiso_extension_set_non_residue(pqiso_field *f, const pqiso_word *d);
-
-/* Fp2 only: out = t^2 a, for elements of f->base. a is reduced. */
-void pqiso_extension_scale(const pqiso_field *f, pqiso_word *out, const pqiso_word *a);
 
 /* out = -1 / p, modulo 2^(64 words). There are at least as many words as p has. */
 void pqiso_plain_negated_inverse(pqiso_word *out, size_t words, const pqiso_word *p, size_t limbs);

@@ -15,35 +15,8 @@ static void sub(const pqiso_field *f, pqiso_word *out, const pqiso_word *a, cons
     fe_sub(f->base, IM(f, out), IM(f, a), IM(f, b));
 }
 
-/* Karatsuba: three products. */
-static void mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a, const pqiso_word *b) {
-    const pqiso_field *fp = f->base;
-    FE_LOCAL(fp, cross);
-    FE_LOCAL(fp, real);
-    FE_LOCAL(fp, imaginary);
-    fe_add_loose(fp, cross, a, IM(f, a));
-    fe_add_loose(fp, real, b, IM(f, b));
-    fe_mul(fp, cross, cross, real);
-    fe_mul(fp, real, a, b);
-    fe_mul(fp, imaginary, IM(f, a), IM(f, b));
-    fe_sub(fp, out, real, imaginary);
-    fe_sub(fp, cross, cross, real);
-    fe_sub(fp, IM(f, out), cross, imaginary);
-}
-
-static void sqr(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    const pqiso_field *fp = f->base;
-    FE_LOCAL(fp, sum);
-    FE_LOCAL(fp, difference);
-    FE_LOCAL(fp, twice);
-    fe_add_loose(fp, sum, a, IM(f, a));
-    fe_sub_loose(fp, difference, a, IM(f, a));
-    fe_add_loose(fp, twice, a, a);
-    fe_mul(fp, IM(f, out), twice, IM(f, a));
-    fe_mul(fp, out, sum, difference);
-}
-
-void pqiso_extension_scale(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
+/* out = t^2 a, for elements of f->base. a is reduced. */
+static void times_non_residue(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
     const pqiso_field *fp = f->base;
     const int d = f->small_non_residue;
     if (!f->non_residue) {
@@ -66,8 +39,8 @@ void pqiso_extension_scale(const pqiso_field *f, pqiso_word *out, const pqiso_wo
     }
 }
 
-static void mul_any(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
-                    const pqiso_word *b) {
+/* Karatsuba: three products. */
+static void mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a, const pqiso_word *b) {
     const pqiso_field *fp = f->base;
     FE_LOCAL(fp, cross);
     FE_LOCAL(fp, real);
@@ -79,8 +52,24 @@ static void mul_any(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
     fe_mul(fp, imaginary, IM(f, a), IM(f, b));
     fe_sub(fp, cross, cross, real);
     fe_sub(fp, IM(f, out), cross, imaginary);
-    pqiso_extension_scale(f, imaginary, imaginary);
-    fe_add(fp, out, real, imaginary);
+    if (f->non_residue) {
+        times_non_residue(f, imaginary, imaginary);
+        fe_add(fp, out, real, imaginary);
+    } else {
+        fe_sub(fp, out, real, imaginary);
+    }
+}
+
+static void sqr(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
+    const pqiso_field *fp = f->base;
+    FE_LOCAL(fp, sum);
+    FE_LOCAL(fp, difference);
+    FE_LOCAL(fp, twice);
+    fe_add_loose(fp, sum, a, IM(f, a));
+    fe_sub_loose(fp, difference, a, IM(f, a));
+    fe_add_loose(fp, twice, a, a);
+    fe_mul(fp, IM(f, out), twice, IM(f, a));
+    fe_mul(fp, out, sum, difference);
 }
 
 /* Two products: re^2 + d im^2 = (re + im)(re + d im) - (1 + d) re im. */
@@ -90,14 +79,23 @@ static void sqr_any(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) 
     FE_LOCAL(fp, other);
     FE_LOCAL(fp, cross);
     fe_add_loose(fp, sum, a, IM(f, a));
-    pqiso_extension_scale(f, other, IM(f, a));
+    times_non_residue(f, other, IM(f, a));
     fe_add_loose(fp, other, other, a);
     fe_mul(fp, cross, a, IM(f, a));
     fe_mul(fp, sum, sum, other);
     fe_sub(fp, sum, sum, cross);
-    pqiso_extension_scale(f, other, cross);
+    times_non_residue(f, other, cross);
     fe_sub(fp, out, sum, other);
     fe_add(fp, IM(f, out), cross, cross);
+}
+
+void pqiso_fe_norm(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
+    const pqiso_field *fp = f->base;
+    FE_LOCAL(fp, square);
+    fe_sqr(fp, square, IM(f, a));
+    times_non_residue(f, square, square);
+    fe_sqr(fp, out, a);
+    fe_sub(fp, out, out, square);
 }
 
 static pqiso_mask is_zero(const pqiso_field *f, const pqiso_word *a) {
@@ -146,7 +144,7 @@ int pqiso_extension_set_non_residue(pqiso_field *f, const pqiso_word *d) {
     const int minus = words_capped_var(negated, f->limbs, too_large);
     f->non_residue = element;
     f->small_non_residue = plus < too_large ? plus : minus < too_large ? -minus : 0;
-    f->mul = mul_any;
+    f->mul = mul;
     f->sqr = sqr_any;
     f->add_loose = f->add; /* the products add their operands' parts, which must be reduced */
     f->sub_loose = f->sub;

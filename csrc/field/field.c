@@ -23,6 +23,10 @@ void pqiso_plain_negated_inverse(pqiso_word *out, size_t words, const pqiso_word
     }
 }
 
+void pqiso_square_by_product(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
+    f->mul(f, out, a, a);
+}
+
 static int set_small_constants(pqiso_field *f) {
     pqiso_word *elements = pqiso_alloc(3 * f->words, sizeof *elements);
     if (!elements)

@@ -216,6 +216,10 @@ void pqiso_fe_pow(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
 /* a^floor(p / 4). */
 void pqiso_fe_pow_quarter_p(const pqiso_field *f, pqiso_word *out, const pqiso_word *a);
 
+/* Fp only: those of the first `lanes` lanes that hold a non-square. It takes no power, and so only
+ * a few microseconds at 512 bits. */
+pqiso_mask pqiso_fe_non_squares(const pqiso_field *f, const pqiso_word *a, unsigned lanes);
+
 /* The lanes that hold a square, zero included. */
 pqiso_mask pqiso_fe_is_square(const pqiso_field *f, const pqiso_word *a);
 

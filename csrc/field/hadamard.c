@@ -52,7 +52,7 @@ PQISO_INLINE void estimate(const pqiso_field *f, int64_t *restrict quotients,
                           (INT64_C(1) << (HADAMARD_RECIPROCAL_BITS - HADAMARD_MARGIN_BITS));
     int64_t tops[PQISO_LARGEST_TRANSFORM];
     EACH_OF(size) tops[i] = top_bits(in[i] + at, n, spare);
-    HADAMARD_IN_PLACE(tops, size)
+    HADAMARD_IN_PLACE(tops, size);
     EACH_OF(size)
     quotients[i] = (tops[i] * reciprocal + start) >> HADAMARD_RECIPROCAL_BITS;
 }
@@ -76,7 +76,7 @@ PQISO_INLINE void in_c(const pqiso_field *f, pqiso_word *const out[], const pqis
         halves x[PQISO_LARGEST_TRANSFORM];
         EACH_OF(size)
         x[i] = (halves){(uint32_t)in[i][at + j], (int64_t)(in[i][at + j] >> 32)};
-        HADAMARD_IN_PLACE(x, size)
+        HADAMARD_IN_PLACE(x, size);
         for (unsigned i = 0; i < size; i++) {
             const int64_t low = x[i][0] - quotients[i] * p_low + carries[i];
             const int64_t high = x[i][1] - quotients[i] * p_high + (low >> 32);
@@ -86,12 +86,11 @@ PQISO_INLINE void in_c(const pqiso_field *f, pqiso_word *const out[], const pqis
     }
     finish(f, out, at, size, loose);
 }
-static HADAMARD_OF_COORDINATES(transform_in_c, in_c)
+HADAMARD_OF_COORDINATES(static, transform_in_c, in_c)
 
 #if PQISO_ASSEMBLY
-    PQISO_INLINE
-    void in_assembly(const pqiso_field *f, pqiso_word *const out[], const pqiso_word *const in[],
-                     size_t at, unsigned size, int loose) {
+PQISO_INLINE void in_assembly(const pqiso_field *f, pqiso_word *const out[],
+                              const pqiso_word *const in[], size_t at, unsigned size, int loose) {
     const int friendly = f->zero_digits == f->limbs - 1;
     int64_t
         room[PQISO_LARGEST_TRANSFORM + (size == PQISO_LARGEST_TRANSFORM ? 3 : 1) * size * f->limbs];
@@ -100,10 +99,10 @@ static HADAMARD_OF_COORDINATES(transform_in_c, in_c)
         f->constants, out, in, at * sizeof(pqiso_word), room);
     finish(f, out, at, size, loose);
 }
-static HADAMARD_OF_COORDINATES(transform_in_assembly, in_assembly)
+HADAMARD_OF_COORDINATES(static, transform_in_assembly, in_assembly)
 #endif
 
-    void pqiso_scalar_hadamard_setup(pqiso_field *f) {
+void pqiso_scalar_hadamard_setup(pqiso_field *f) {
     const size_t n = f->limbs;
     if (f->degree == 1) {
         pqiso_word *negated = (pqiso_word *)f->constants + SCALAR_NUMBERS * n + SCALAR_WORDS;

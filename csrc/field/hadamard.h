@@ -22,21 +22,23 @@ pqiso_word pqiso_top_reciprocal(const pqiso_field *f);
 /* Transforms an array of `size` numbers or vectors in place. With a constant size, it unrolls. */
 #define HADAMARD_IN_PLACE(x, size) HADAMARD_ROUNDS(x, size, PLAIN_SUM, PLAIN_DIFFERENCE)
 #define HADAMARD_ROUNDS(x, size, sum, difference)                                                  \
-    const unsigned pair_bits_ = (size) == PQISO_LARGEST_TRANSFORM ? 3 : 1;                         \
-    const unsigned butterflies_ = (pair_bits_ + 1) << pair_bits_;                                  \
-    PQISO_UNROLL(32) for (unsigned k_ = 0; k_ < butterflies_; k_++) {                              \
-        const unsigned bit_ = 1u << (k_ >> pair_bits_), pair_ = k_ & ((size) / 2 - 1);             \
-        const unsigned low_ = pair_ + (pair_ & -bit_);                                             \
-        const __typeof__(*(x)) high_ = (x)[low_ + bit_];                                           \
-        (x)[low_ + bit_] = difference((x)[low_], high_);                                           \
-        (x)[low_] = sum((x)[low_], high_);                                                         \
-    }
+    do {                                                                                           \
+        const unsigned pair_bits_ = (size) == PQISO_LARGEST_TRANSFORM ? 3 : 1;                     \
+        const unsigned butterflies_ = (pair_bits_ + 1) << pair_bits_;                              \
+        PQISO_UNROLL(32) for (unsigned k_ = 0; k_ < butterflies_; k_++) {                          \
+            const unsigned bit_ = 1u << (k_ >> pair_bits_), pair_ = k_ & ((size) / 2 - 1);         \
+            const unsigned low_ = pair_ + (pair_ & -bit_);                                         \
+            const __typeof__(*(x)) high_ = (x)[low_ + bit_];                                       \
+            (x)[low_ + bit_] = difference((x)[low_], high_);                                       \
+            (x)[low_] = sum((x)[low_], high_);                                                     \
+        }                                                                                          \
+    } while (0)
 
 /* Defines a pqiso_transform from a template that does one coordinate, `at` words into each element.
  */
-#define HADAMARD_OF_COORDINATES(name, coordinate)                                                  \
-    void name(const pqiso_field *f, pqiso_word *const out[], const pqiso_word *const in[],         \
-              unsigned size, int loose) {                                                          \
+#define HADAMARD_OF_COORDINATES(specifiers, name, coordinate)                                      \
+    specifiers void name(const pqiso_field *f, pqiso_word *const out[],                            \
+                         const pqiso_word *const in[], unsigned size, int loose) {                 \
         for (size_t at = 0; at < f->words; at += f->base->words) {                                 \
             if (size == PQISO_LARGEST_TRANSFORM)                                                   \
                 coordinate(f->base, out, in, at, PQISO_LARGEST_TRANSFORM, loose);                  \

@@ -111,15 +111,6 @@ static void invert_plain(pqiso_word *x, const pqiso_word *modulus, unsigned bits
     }
 }
 
-void pqiso_fe_norm(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    const pqiso_field *fp = f->base;
-    FE_LOCAL(fp, square);
-    fe_sqr(fp, square, FE_AT(fp, a, 1));
-    pqiso_extension_scale(f, square, square);
-    fe_sqr(fp, out, a);
-    fe_sub(fp, out, out, square);
-}
-
 /* One scalar inversion serves all the lanes. */
 static void invert_lanes(const pqiso_field *f, pqiso_word *plain) {
     const pqiso_field *scalar = f->scalar;

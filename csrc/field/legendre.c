@@ -5,7 +5,7 @@
  * low bits exact, which is all that the symbol reads. A wrong comparison can make one of the
  * numbers negative, but never both, so reciprocity still holds. Each run takes at least 30 bits
  * off their combined length. */
-#include "field/legendre.h"
+#include "field/field.h"
 
 enum { STEPS = 30 };
 

@@ -79,10 +79,6 @@ PQISO_INLINE void square(const pqiso_field *f, size_t n, size_t z, pqiso_word *o
     store_product(f, n, out, t + n, top);
 }
 
-void pqiso_square_by_product(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    f->mul(f, out, a, a);
-}
-
 #define SQUARE(name, n, z)                                                                         \
     static void name(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {                 \
         square(f, n, z, out, a);                                                                   \

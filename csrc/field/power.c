@@ -1,7 +1,6 @@
 /* Powers, the square test and square roots. */
 #include "field/backend.h"
 #include "field/general/general.h"
-#include "field/legendre.h"
 #include "support/stop.h"
 #include "tuning.h"
 

@@ -45,7 +45,6 @@ static inline int scalar_uses_assembly(const pqiso_field *f) {
 }
 
 pqiso_kernels pqiso_portable_kernels(const pqiso_field *f);
-pqiso_unary pqiso_square_by_product;
 
 /* out[r] = row r of the transform of the inputs, less room[r] times p, all modulo R. Each element
  * starts `offset` bytes after its pointer. After 16 quotients, `room` holds all rounds but the

@@ -106,25 +106,11 @@ QUAD_INLINE unsigned add_term_over_fp(const context *c, quad *sum, const packed_
     return 1;
 }
 
-/* quads_shrink, with two numbers side by side so that neither waits for its quotient. */
 QUAD_INLINE void shrink(const context *c, quad *out, const operand *x) {
-    const size_t n = c->n, top = n - 1;
-    const quad *a = x->digits, *b = a + n, *p = c->k->numbers + QUAD_P * n;
-    if (x->numbers == 1) {
-        quads_shrink(c->k, n, out, a);
-        return;
-    }
-    const quad_base base = c->k->base;
-    const quad in_a = quad_quotient(c->k, a[top], a[top - 1]);
-    const quad in_b = quad_quotient(c->k, b[top], b[top - 1]);
-    quad a_carry = q_splat(0), b_carry = a_carry;
-    for (size_t j = 0; j < top; j++) {
-        const quad digit = p[j];
-        out[j] = quad_carry_by(base, &a_carry, q_less_product(a[j], in_a, digit));
-        out[n + j] = quad_carry_by(base, &b_carry, q_less_product(b[j], in_b, digit));
-    }
-    out[top] = q_less_product(a[top], in_a, p[top]) + a_carry;
-    out[n + top] = q_less_product(b[top], in_b, p[top]) + b_carry;
+    if (x->numbers == 1)
+        quads_shrink(c->k, c->n, out, x->digits);
+    else
+        quads_shrink_two(c->k, c->n, out, x->digits, 0, NULL);
 }
 
 QUAD_TARGET static void lighten(const context *c, operand *x) {

@@ -24,7 +24,7 @@ enum { LARGEST_TILE = 5 };
 
 typedef struct {
     pqiso_binary *mul;
-    pqiso_unary *sqr, *frobenius;
+    pqiso_unary *frobenius;
 } pqiso_general_kernels;
 
 /* In "rows", a polynomial has a row for each digit, which holds that digit of every coefficient.

@@ -106,5 +106,5 @@ KERNEL_INLINE void divide_by_radix(const struct pqiso_modulus *m, size_t n, bloc
 
 #include "field/general/product.inc"
 
-const pqiso_general_kernels pqiso_general_ifma_kernels = {mul, sqr, frobenius};
+const pqiso_general_kernels pqiso_general_ifma_kernels = {mul, frobenius};
 #endif

@@ -140,10 +140,6 @@ KERNEL static void mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *
     join_rows(f, out, rows);
 }
 
-static void sqr(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    mul(f, out, a, a);
-}
-
 KERNEL static void frobenius(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
     _Alignas(64) pqiso_word rows[f->modulus->rows_words];
     _Alignas(64) int64_t wide[wide_words(f)];

@@ -160,7 +160,7 @@ static int setup(pqiso_field *f, const pqiso_word *modulus) {
     fe_copy(fp, FE_AT(f, constants, 1), m->scale);
     fe_mul(fp, FE_AT(f, constants, 2), m->scale, fp->half);
     f->mul = kernels->mul;
-    f->sqr = kernels->sqr;
+    f->sqr = pqiso_square_by_product;
     m->frobenius = kernels->frobenius;
     f->add = f->add_loose = pqiso_general_add;
     f->sub = f->sub_loose = pqiso_general_sub;

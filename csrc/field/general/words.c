@@ -172,4 +172,4 @@ PQISO_INLINE void divide_by_radix(const struct pqiso_modulus *m, size_t n, block
 
 #include "field/general/product.inc"
 
-const pqiso_general_kernels pqiso_general_word_kernels = {mul, sqr, frobenius};
+const pqiso_general_kernels pqiso_general_word_kernels = {mul, frobenius};

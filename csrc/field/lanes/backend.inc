@@ -6,11 +6,6 @@
 PRODUCTS(looped, f->digits, f->zero_digits)
 KERNELS(looped, f->digits, &products_looped, &products_looped, &products_looped, &products_looped)
 
-/* A large product notices that its operands are the same. */
-static void sqr_by_mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    f->mul(f, out, a, a);
-}
-
 LANE_TARGET static void select_lanes(const pqiso_field *f, pqiso_word *out, pqiso_mask mask,
                                      const pqiso_word *a, const pqiso_word *b) {
     for (size_t j = 0, count = f->words / PQISO_LANES; j < count; j++)
@@ -121,12 +116,13 @@ int LANE_NAME(setup)(pqiso_field *f, unsigned headroom) {
     if (lane_is_unrolled(f))
         kernels = pqiso_ifma_kernels[f->digits];
 #endif
-    static const lane_products large = {large_mul, large_fp2_mul, sqr_by_mul, large_fp2_sqr};
+    static const lane_products large = {large_mul, large_fp2_mul, pqiso_square_by_product,
+                                        large_fp2_sqr};
     const lane_products *products =
         f->digits > LANE_MOST_UNROLLED ? &large : kernels->products[lane_zero_level(f)];
     f->mul = f->degree == 1 ? products->mul : products->fp2_mul;
     f->sqr = f->degree == 2                     ? products->fp2_sqr
-             : f->digits < LEAST_SQUARED_DIGITS ? sqr_by_mul
+             : f->digits < LEAST_SQUARED_DIGITS ? pqiso_square_by_product
                                                 : products->sqr;
     f->hadamard = transform;
     f->add = kernels->add;

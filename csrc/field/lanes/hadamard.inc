@@ -13,13 +13,15 @@ LANE_INLINE vector top_bits(const pqiso_field *f, const vector *x) {
     return v_add(low, v_shift_left(x[j + 1], v_splat(DIGIT_BITS - below % DIGIT_BITS)));
 }
 
-LANE_INLINE void butterflies(vector *x, unsigned size){HADAMARD_ROUNDS(x, size, v_add, v_sub)}
+LANE_INLINE void butterflies(vector *x, unsigned size) {
+    HADAMARD_ROUNDS(x, size, v_add, v_sub);
+}
 
 /* The multiplier takes no negative quotient, so 32p is added to the first input, and thus to every
  * row. A digit at a time, all rows then lose their multiples of p. */
-LANE_INLINE
-    void transform_coordinate(const pqiso_field *f, pqiso_word *const out[],
-                              const pqiso_word *const in[], size_t at, unsigned size, int loose) {
+LANE_INLINE void transform_coordinate(const pqiso_field *f, pqiso_word *const out[],
+                                      const pqiso_word *const in[], size_t at, unsigned size,
+                                      int loose) {
     enum { LIFT_BITS = 5 };
     const size_t n = f->digits;
     const vector *p = lane_constant(f, n, LANE_P), *lift = lane_constant(f, n, LIFT_BITS);
@@ -50,4 +52,4 @@ LANE_INLINE
     EACH_OF(size) LANE_ASSERT(v_zero_lanes(owed[i]) == 0xff);
 }
 
-LANE_TARGET static HADAMARD_OF_COORDINATES(transform, transform_coordinate)
+HADAMARD_OF_COORDINATES(LANE_TARGET static, transform, transform_coordinate)

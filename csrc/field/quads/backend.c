@@ -59,47 +59,29 @@ UNARY(fp2_sqr) {
     quads_leave(mode);
 }
 
-#define COMBINED(j) (subtract ? a[j] - b[j] : a[j] + b[j])
-
-QUAD_INLINE void combine_loosely(const pqiso_field *f, int subtract, quad *out, const quad *a,
+QUAD_INLINE void combine_loosely(const pqiso_field *f, int sign, quad *out, const quad *a,
                                  const quad *b) {
     for (size_t j = 0, count = quads_in(f); j < count; j += 2) {
-        out[j] = COMBINED(j);
-        out[j + 1] = COMBINED(j + 1);
+        out[j] = quad_sum(a, sign, b, j);
+        out[j + 1] = quad_sum(a, sign, b, j + 1);
     }
 }
 
-/* As quads_shrink, on two numbers at a time. */
-QUAD_INLINE void combine(const pqiso_field *f, int subtract, quad *out, const quad *a,
-                         const quad *b) {
+QUAD_INLINE void combine(const pqiso_field *f, int sign, quad *out, const quad *a, const quad *b) {
     const quad_constants *k = quad_constants_of(f);
     const size_t n = f->digits;
-    const quad *p = k->numbers + QUAD_P * n;
-    const quad_base base = k->base;
-    for (unsigned part = f->degree; part--; out += 2 * n, a += 2 * n, b += 2 * n) {
-        const quad even_top = COMBINED(n - 1), odd_top = COMBINED(2 * n - 1);
-        const quad even = quad_quotient(k, even_top, COMBINED(n - 2));
-        const quad odd = quad_quotient(k, odd_top, COMBINED(2 * n - 2));
-        quad even_carry = q_splat(0), odd_carry = even_carry;
-        for (size_t j = 0; j < n - 1; j++) {
-            const quad digit = p[j];
-            out[j] = quad_carry_by(base, &even_carry, q_less_product(COMBINED(j), even, digit));
-            out[n + j] =
-                quad_carry_by(base, &odd_carry, q_less_product(COMBINED(n + j), odd, digit));
-        }
-        out[n - 1] = q_less_product(even_top, even, p[n - 1]) + even_carry;
-        out[2 * n - 1] = q_less_product(odd_top, odd, p[n - 1]) + odd_carry;
-    }
+    for (unsigned part = f->degree; part--; out += 2 * n, a += 2 * n, b += 2 * n)
+        quads_shrink_two(k, n, out, a, sign, b);
 }
 
-#define LINEAR(name, how, subtract)                                                                \
+#define LINEAR(name, how, sign)                                                                    \
     BINARY(name) {                                                                                 \
-        how(f, subtract, (quad *)out_, (const quad *)a_, (const quad *)b_);                        \
+        how(f, sign, (quad *)out_, (const quad *)a_, (const quad *)b_);                            \
     }
-LINEAR(add, combine, 0)
-LINEAR(sub, combine, 1)
-LINEAR(add_loose, combine_loosely, 0)
-LINEAR(sub_loose, combine_loosely, 1)
+LINEAR(add, combine, 1)
+LINEAR(sub, combine, -1)
+LINEAR(add_loose, combine_loosely, 1)
+LINEAR(sub_loose, combine_loosely, -1)
 
 /* Runs over the digits j of the even lanes, in either degree. */
 #define EACH_EVEN_DIGIT(f, n)                                                                      \

@@ -12,7 +12,7 @@ QUAD_INLINE void coordinate(const pqiso_field *f, pqiso_word *const out[],
     for (size_t j = 0; j < 2 * n; j++) {
         quad x[PQISO_LARGEST_TRANSFORM];
         EACH_OF(size) x[i] = ((const quad *)(in[i] + at))[j];
-        HADAMARD_IN_PLACE(x, size)
+        HADAMARD_IN_PLACE(x, size);
         EACH_OF(size)((quad *)(out[i] + at))[j] = x[i];
     }
     for (unsigned i = 0; i < 2 * size; i++) {
@@ -21,5 +21,5 @@ QUAD_INLINE void coordinate(const pqiso_field *f, pqiso_word *const out[],
     }
 }
 
-QUAD_TARGET HADAMARD_OF_COORDINATES(pqiso_quads_hadamard, coordinate)
+HADAMARD_OF_COORDINATES(QUAD_TARGET, pqiso_quads_hadamard, coordinate)
 #endif

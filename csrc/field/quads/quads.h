@@ -93,6 +93,33 @@ QUAD_INLINE void quads_shrink(const quad_constants *k, size_t n, quad *out, cons
     out[n - 1] = q_less_product(a[n - 1], multiple, p[n - 1]) + carry;
 }
 
+/* Digit j of a + sign b, for a sign of 1, -1 or 0 that is known when this is compiled. */
+QUAD_INLINE quad quad_sum(const quad *a, int sign, const quad *b, size_t j) {
+    if (!sign)
+        return a[j];
+    return sign > 0 ? a[j] + b[j] : a[j] - b[j];
+}
+
+/* As quads_shrink, on two consecutive such sums, so that neither waits for its quotient. */
+QUAD_INLINE void quads_shrink_two(const quad_constants *k, size_t n, quad *out, const quad *a,
+                                  int sign, const quad *b) {
+    const quad *p = k->numbers + QUAD_P * n;
+    const quad_base base = k->base;
+    const quad even_top = quad_sum(a, sign, b, n - 1), odd_top = quad_sum(a, sign, b, 2 * n - 1);
+    const quad even = quad_quotient(k, even_top, quad_sum(a, sign, b, n - 2));
+    const quad odd = quad_quotient(k, odd_top, quad_sum(a, sign, b, 2 * n - 2));
+    quad even_carry = q_splat(0), odd_carry = even_carry;
+    for (size_t j = 0; j < n - 1; j++) {
+        const quad digit = p[j];
+        out[j] =
+            quad_carry_by(base, &even_carry, q_less_product(quad_sum(a, sign, b, j), even, digit));
+        out[n + j] = quad_carry_by(base, &odd_carry,
+                                   q_less_product(quad_sum(a, sign, b, n + j), odd, digit));
+    }
+    out[n - 1] = q_less_product(even_top, even, p[n - 1]) + even_carry;
+    out[2 * n - 1] = q_less_product(odd_top, odd, p[n - 1]) + odd_carry;
+}
+
 /* The products below run between quads_enter and quads_leave. Outputs may be inputs. */
 
 QUAD_INLINE void quads_product(const quad_constants *k, quad *columns, const quad *a,

@@ -155,10 +155,6 @@ static void mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a, cons
     reduce(f, out, t);
 }
 
-static void sqr(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    mul(f, out, a, a);
-}
-
 static void fp2_mul(const pqiso_field *f, pqiso_word *out, const pqiso_word *a,
                     const pqiso_word *b) {
     large_fp2_mul(f, wide_words(f), wide_product, reduce, out, a, b);
@@ -180,7 +176,7 @@ void LANE_NAME(striped_setup)(const pqiso_field *f, pqiso_kernels *kernels) {
     if (f->degree == 1) {
         make_tables(f);
         kernels->mul = mul;
-        kernels->sqr = sqr;
+        kernels->sqr = pqiso_square_by_product;
     } else if (scalar_spare_bits(f)) {
         kernels->mul = fp2_mul;
     }
