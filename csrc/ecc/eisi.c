@@ -5,6 +5,7 @@
 #include "ecc/weierstrass.h"
 
 enum { DIGIT_BITS = 5 };
+enum { JACOBIAN, AFFINE };
 
 /* (15) to (22): p = 2p. `uu` is U^2, or NULL if that is not at hand. */
 static void twice(const ec_curve *c, pqiso_word *p, const pqiso_word *uu) {
@@ -20,26 +21,17 @@ static void twice(const ec_curve *c, pqiso_word *p, const pqiso_word *uu) {
         pqiso_eisi_double(f, p, p, uu, c->a);
 }
 
-/* (25) to (29): p += other, which is affine. */
-static void add_affine_var(const ec_curve *c, pqiso_word *p, const pqiso_word *other) {
+/* p += other, by (25) to (29) for an affine point, or else by (33) to (37). */
+static void add_var(const ec_curve *c, pqiso_word *p, const pqiso_word *other, int form) {
     if (ec_add_infinity_var(c->f, p, other))
         return;
-    pqiso_eisi_add_affine(c->f, p, p, other);
-    if (ec_restore_if_equal_var(c->f, p, other))
-        twice(c, p, NULL);
-}
-
-/* (33) to (37): p += other. */
-static void add_var(const ec_curve *c, pqiso_word *p, const pqiso_word *other) {
-    if (ec_add_infinity_var(c->f, p, other))
-        return;
-    pqiso_eisi_add(c->f, p, p, other);
+    (form == AFFINE ? pqiso_eisi_add_affine : pqiso_eisi_add)(c->f, p, p, other);
     if (ec_restore_if_equal_var(c->f, p, other))
         twice(c, p, NULL);
 }
 
 static void finish_var(const ec_curve *c, pqiso_word *out, const pqiso_word *addend) {
-    add_affine_var(c, out, addend);
+    add_var(c, out, addend, AFFINE);
     pqiso_jacobian_to_affine(c->f, out, out);
 }
 
@@ -65,7 +57,7 @@ void pqiso_ec_double_and_add_var(const ec_curve *c, pqiso_word *out, const ec_sc
                 twice(c, out, from == top && done == 1 ? uu : NULL);
         }
         if (ec_scalar_bit(k, 0, i))
-            add_affine_var(c, out, p);
+            add_var(c, out, p, AFFINE);
     }
     finish_var(c, out, addend);
 }
@@ -81,7 +73,7 @@ static const uint32_t FROM_ABOVE = 1u << 7 | 1u << 15 | 1u << 23 | 1u << 27 | 1u
 
 static const pqiso_word *multiple_var(const ec_curve *c, multiples *table, unsigned d) {
     const pqiso_field *f = c->f;
-    pqiso_word *out = POINT_AT(table->points, d), *p = POINT_AT(table->points, 1);
+    pqiso_word *out = EC_POINT_AT(table->points, d), *p = EC_POINT_AT(table->points, 1);
     if (table->known >> d & 1)
         return out;
     table->known |= UINT64_C(1) << d;
@@ -96,7 +88,7 @@ static const pqiso_word *multiple_var(const ec_curve *c, multiples *table, unsig
     } else {
         const int above = FROM_ABOVE >> d & 1;
         ec_copy(f, out, multiple_var(c, table, above ? d + 1 : d - 1));
-        add_affine_var(c, out, above ? table->points : p);
+        add_var(c, out, above ? table->points : p, AFFINE);
     }
     return out;
 }
@@ -107,7 +99,7 @@ void pqiso_ec_base32_var(const ec_curve *c, pqiso_word *out, const ec_scalars *k
     const pqiso_field *f = c->f;
     FE_LOCAL(f, uu);
     multiples table = {points, uu, 1 << 1};
-    ec_copy(f, POINT_AT(points, 1), p);
+    ec_copy(f, EC_POINT_AT(points, 1), p);
     ec_copy(f, points, p);
     fe_neg(f, Y(points), Y(p));
 
@@ -121,9 +113,9 @@ void pqiso_ec_base32_var(const ec_curve *c, pqiso_word *out, const ec_scalars *k
                 twice(c, out, NULL);
         }
         if (digit == 1)
-            add_affine_var(c, out, p);
+            add_var(c, out, p, AFFINE);
         else if (digit)
-            add_var(c, out, multiple_var(c, &table, digit));
+            add_var(c, out, multiple_var(c, &table, digit), JACOBIAN);
     }
     finish_var(c, out, addend);
 }

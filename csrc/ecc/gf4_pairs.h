@@ -1,18 +1,13 @@
 /* The arithmetic that gf4.h asks for, on three 128-bit vectors.
  *
- * The including file defines GF4_TARGET, and then the five carry-less products declared below. */
+ * The including file defines GF4_TARGET, and two carry-less products of words of pairs:
+ * CLMUL(a, i, b, j) is a[i] b[j], and CLSQR(a, i) is a[i]^2. */
 #ifndef PQISO_ECC_GF4_PAIRS_H
 #define PQISO_ECC_GF4_PAIRS_H
 
 #include "ecc/gf4_layout.h"
 
 typedef gf4_words gf4;
-
-GF4_INLINE pair clmul_first(pair a, pair b);  /* a[0] b[0] */
-GF4_INLINE pair clmul_second(pair a, pair b); /* a[1] b[1] */
-GF4_INLINE pair clmul_across(pair a);         /* a[0] a[1] */
-GF4_INLINE pair clsqr_first(pair a);
-GF4_INLINE pair clsqr_second(pair a);
 
 static const gf4 GF4_ZERO = {{{0, 0}}}, GF4_ONE = {{{1, 0}}}, GF4_U = {{{0, 1}}};
 
@@ -54,8 +49,8 @@ typedef struct {
 
 /* `sums` holds a[0] + a[1] and b[0] + b[1]. */
 GF4_INLINE product pair_mul(pair a, pair b, pair sums) {
-    pair first = clmul_first(a, b);
-    return (product){first ^ clmul_second(a, b), first ^ clmul_across(sums)};
+    pair first = CLMUL(a, 0, b, 0);
+    return (product){first ^ CLMUL(a, 1, b, 1), first ^ CLMUL(sums, 1, sums, 0)};
 }
 
 GF4_INLINE product product_add(product a, product b) {
@@ -90,9 +85,9 @@ GF4_INLINE gf4 gf4_mul(gf4 a, gf4 b) {
 
 /* (a + bu)^2 = (a^2 + b^2) + b^2 u */
 GF4_INLINE gf4 gf4_sqr(gf4 a) {
-    pair u0 = clsqr_second(a.w[0]), one0 = clsqr_first(a.w[0]) ^ u0;
-    pair u1 = clsqr_second(a.w[1]), one1 = clsqr_first(a.w[1]) ^ u1;
-    pair u2 = clsqr_second(a.w[2]), one2 = clsqr_first(a.w[2]) ^ u2;
+    pair u0 = CLSQR(a.w[0], 1), one0 = CLSQR(a.w[0], 0) ^ u0;
+    pair u1 = CLSQR(a.w[1], 1), one1 = CLSQR(a.w[1], 0) ^ u1;
+    pair u2 = CLSQR(a.w[2], 1), one2 = CLSQR(a.w[2], 0) ^ u2;
     return reduce(FIRSTS(one0, u0), SECONDS(one0, u0), FIRSTS(one1, u1), SECONDS(one1, u1),
                   FIRSTS(one2, u2), SECONDS(one2, u2));
 }

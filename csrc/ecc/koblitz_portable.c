@@ -1,6 +1,6 @@
 /* Koblitz163 in plain C, with no table look-ups. */
 #define GF4_TARGET
-#include "ecc/gf4_pairs.h"
+#include "ecc/gf4_layout.h"
 
 /* Integer products of operands that keep only every fourth bit: carries die in the gaps, provided
  * that at most 15 terms meet. So the top four bits of a are multiplied apart, where none meet. */
@@ -29,25 +29,9 @@ static inline pair clsqr(uint64_t a) {
     return (spread | spread << 1) & 0x5555555555555555;
 }
 
-GF4_INLINE pair clmul_first(pair a, pair b) {
-    return clmul(a[0], b[0]);
-}
-
-GF4_INLINE pair clmul_second(pair a, pair b) {
-    return clmul(a[1], b[1]);
-}
-
-GF4_INLINE pair clmul_across(pair a) {
-    return clmul(a[0], a[1]);
-}
-
-GF4_INLINE pair clsqr_first(pair a) {
-    return clsqr(a[0]);
-}
-
-GF4_INLINE pair clsqr_second(pair a) {
-    return clsqr(a[1]);
-}
+#define CLMUL(a, i, b, j) clmul((a)[i], (b)[j])
+#define CLSQR(a, i) clsqr((a)[i])
+#include "ecc/gf4_pairs.h"
 
 #include "ecc/koblitz_kernel.h"
 

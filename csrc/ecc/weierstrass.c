@@ -53,20 +53,21 @@ static int multiply_group(void *context, size_t group) {
         pqiso_alloc(1, 3 * POINTS * f->words * sizeof *memory + count * scalar_bytes);
     if (!memory)
         return PQISO_NO_MEMORY;
-    pqiso_word *base = POINT_AT(memory, BASE), *sum = POINT_AT(memory, SUM);
-    pqiso_word *addend = job->addends ? POINT_AT(memory, ADDEND) : NULL;
-    uint8_t *scalars = (uint8_t *)POINT_AT(memory, POINTS), *out = job->out + first * point_bytes;
+    pqiso_word *base = EC_POINT_AT(memory, BASE), *sum = EC_POINT_AT(memory, SUM);
+    pqiso_word *addend = job->addends ? EC_POINT_AT(memory, ADDEND) : NULL;
+    uint8_t *scalars = (uint8_t *)EC_POINT_AT(memory, POINTS),
+            *out = job->out + first * point_bytes;
 
     memcpy(scalars, job->scalars + first * scalar_bytes, count * scalar_bytes);
     if (job->method == PQISO_ECC_WINDOW)
         PQISO_CLASSIFY(scalars, count * scalar_bytes);
     const ec_scalars k = {scalars, scalar_bytes, job->curve->order_bits, count};
-    const ec_curve c = decode_curve(f, POINT_AT(memory, CONSTANTS), job->curve);
+    const ec_curve c = decode_curve(f, EC_POINT_AT(memory, CONSTANTS), job->curve);
     decode_points(f, base, job->points + first * point_bytes, count);
     if (addend)
         decode_points(f, addend, job->addends + first * point_bytes, count);
 
-    METHODS[job->method](&c, sum, &k, base, addend, POINT_AT(memory, TABLE));
+    METHODS[job->method](&c, sum, &k, base, addend, EC_POINT_AT(memory, TABLE));
 
     pqiso_fe_encode(f, out, point_bytes, count, X(sum));
     pqiso_fe_encode(f, out + f->bytes, point_bytes, count, Y(sum));

@@ -19,7 +19,7 @@ typedef struct {
 #define X(point) (point)
 #define Y(point) FE_AT(f, point, 1)
 #define Z(point) FE_AT(f, point, 2)
-#define POINT_AT(array, index) FE_AT(f, array, 3 * (index))
+#define EC_POINT_AT(array, index) FE_AT(f, array, 3 * (index))
 
 static inline void ec_copy(const pqiso_field *f, pqiso_word *out, const pqiso_word *p) {
     fe_copy_many(f, out, p, 3);

@@ -56,7 +56,7 @@ static void lookup(const pqiso_field *f, pqiso_word *out, const pqiso_word *tabl
         pqiso_word *found = FE_AT(f, out, coordinate);
         const pqiso_word *so_far = coordinate == 1 ? f->one : f->zero;
         for (unsigned j = 0; j < LARGEST_DIGIT; j++, so_far = found)
-            fe_select(f, found, wanted[j], FE_AT(f, POINT_AT(table, j), coordinate), so_far);
+            fe_select(f, found, wanted[j], FE_AT(f, EC_POINT_AT(table, j), coordinate), so_far);
     }
     FE_LOCAL(f, minus_y);
     fe_neg(f, minus_y, Y(out));
@@ -66,10 +66,10 @@ static void lookup(const pqiso_field *f, pqiso_word *out, const pqiso_word *tabl
 void pqiso_ec_window(const ec_curve *c, pqiso_word *out, const ec_scalars *k, const pqiso_word *p,
                      const pqiso_word *addend, pqiso_word *table) {
     const pqiso_field *f = c->f;
-    pqiso_word *term = POINT_AT(table, LARGEST_DIGIT);
+    pqiso_word *term = EC_POINT_AT(table, LARGEST_DIGIT);
     ec_copy(f, table, p);
     for (int j = 1; j < LARGEST_DIGIT; j++)
-        complete_add(c, POINT_AT(table, j), POINT_AT(table, j - 1), p);
+        complete_add(c, EC_POINT_AT(table, j), EC_POINT_AT(table, j - 1), p);
 
     int window = (int)k->bits / WIDTH; /* the top window's sign bit is clear */
     lookup(f, out, table, k, window);
