@@ -3,12 +3,7 @@
 #include "support/secret.h"
 
 int pqiso_ecc_scalar_in_range(const uint8_t *scalar, const uint8_t *order, size_t size) {
-    uint64_t borrow = 0, any = 0;
-    for (size_t i = 0; i < size; i++) {
-        borrow = ((uint64_t)scalar[i] - order[i] - borrow) >> 63;
-        any |= scalar[i];
-    }
-    int valid = (int)(borrow & ~ct_is_zero(any));
+    int valid = (int)(ct_less_bytes(scalar, order, size) & ~ct_is_zero_bytes(scalar, size));
     /* A scalar out of range is never used, and every key in use gives 1. */
     PQISO_DECLASSIFY(&valid, sizeof valid);
     return valid;

@@ -88,16 +88,14 @@ int pqiso_secret_sample(uint8_t *keys, size_t stride, size_t count, size_t size,
 }
 
 int pqiso_secret_check(const uint8_t *key, size_t size, const uint8_t *largest, unsigned step) {
-    uint64_t borrow = 0, any = 0, remainder = 0;
-    for (size_t i = 0; i < size; i++) {
-        borrow = ct_barrier((uint64_t)largest[i] - key[i] - borrow) >> 63;
-        any |= key[i];
-    }
+    const uint64_t too_large = ct_less_bytes(largest, key, size);
+    const uint64_t is_zero = step > 1 ? ct_is_zero_bytes(key, size) : 0;
+    uint64_t remainder = 0;
     for (size_t i = 8 * size; step > 1 && i--;) {
         remainder = 2 * remainder + (key[i / 8] >> (i % 8) & 1);
         remainder -= step & ~ct_spread((remainder - step) >> 63);
     }
-    int valid = (int)(~borrow & ct_is_zero(remainder) & ~(step > 1 ? ct_is_zero(any) : 0) & 1);
+    int valid = (int)(ct_is_zero(remainder) & ~too_large & ~is_zero);
     PQISO_DECLASSIFY(&valid, sizeof valid); /* the caller is told; every usable key gives 1 */
     return valid;
 }

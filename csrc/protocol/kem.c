@@ -11,18 +11,9 @@ typedef struct {
     const uint8_t *messages, *ciphertexts, *private_keys, *public_keys;
 } job;
 
-static void hash_pair(uint8_t *out, size_t size, const uint8_t *a, size_t a_size, const uint8_t *b,
-                      size_t b_size) {
-    pqiso_shake shake = {0};
-    pqiso_shake_absorb(&shake, a, a_size);
-    pqiso_shake_absorb(&shake, b, b_size);
-    pqiso_shake_squeeze(&shake, out, size);
-    pqiso_wipe(&shake, sizeof shake);
-}
-
 static void derive_alice_key(const job *j, uint8_t *key, const uint8_t *message, size_t item) {
-    hash_pair(key, j->alice->key_bytes, message, j->kem->message_bytes,
-              j->public_keys + item * j->public_bytes, j->public_bytes);
+    pqiso_shake256_of_two(key, j->alice->key_bytes, message, j->kem->message_bytes,
+                          j->public_keys + item * j->public_bytes, j->public_bytes);
     key[0] &= j->kem->first_mask;
     key[j->alice->key_bytes - 1] &= j->kem->last_mask;
 }
@@ -35,8 +26,8 @@ static void mask_message(const job *j, uint8_t *out, const uint8_t *in, const ui
 
 static void derive_secret(const job *j, const uint8_t *message, const uint8_t *ciphertext,
                           size_t item) {
-    hash_pair(j->secrets + item * j->kem->secret_bytes, j->kem->secret_bytes, message,
-              j->kem->message_bytes, ciphertext, j->ciphertext_bytes);
+    pqiso_shake256_of_two(j->secrets + item * j->kem->secret_bytes, j->kem->secret_bytes, message,
+                          j->kem->message_bytes, ciphertext, j->ciphertext_bytes);
 }
 
 /* Each item's working record is a public key, a j-invariant, Alice's key and a message. */
@@ -105,12 +96,9 @@ static int decapsulate(void *context, size_t first, unsigned count, unsigned thr
         status = pqiso_program_run_items(j->alice, threads, &alice);
     for (unsigned i = 0; !status && i < count; i++) {
         const uint8_t *ciphertext = ciphertexts + i * j->ciphertext_bytes;
-        const uint64_t honest =
-            ct_spread(ct_equal_bytes(records + i * stride, ciphertext, j->public_bytes));
+        const uint64_t honest = ct_equal_bytes(records + i * stride, ciphertext, j->public_bytes);
         uint8_t *message = messages + i * stride;
-        for (size_t b = 0; b < message_bytes; b++)
-            message[b] =
-                (uint8_t)ct_select(honest, message[b], private_keys[i * private_bytes + b]);
+        ct_replace_bytes(~honest, message, private_keys + i * private_bytes, message_bytes);
         derive_secret(j, message, ciphertext, first + i);
     }
     pqiso_free(records);

@@ -13,49 +13,27 @@ void pqiso_mike_clamp(uint8_t *key, const uint8_t *bytes, size_t bits) {
 
 void pqiso_mike_derive(uint8_t *key, size_t bits, const uint8_t *label, size_t label_size,
                        const uint8_t *seed, size_t seed_size) {
-    pqiso_shake shake = {0};
-    pqiso_shake_absorb(&shake, label, label_size);
-    pqiso_shake_absorb(&shake, seed, seed_size);
-    pqiso_shake_squeeze(&shake, key, (bits + 7) / 8);
-    pqiso_wipe(&shake, sizeof shake);
+    pqiso_shake256_of_two(key, (bits + 7) / 8, label, label_size, seed, seed_size);
     pqiso_mike_clamp(key, key, bits);
     pqiso_burn_stack(STACK_USED);
 }
 
-/* out = a - b, as little-endian numbers. Returns the borrow. */
-static uint64_t subtract(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t size) {
+/* value = max(value, -value mod p). */
+static void make_large(uint8_t *value, const uint8_t *p, uint8_t *negated, size_t size) {
     uint64_t borrow = 0;
     for (size_t i = 0; i < size; i++) {
-        const uint64_t difference = (uint64_t)a[i] - b[i] - borrow;
-        out[i] = (uint8_t)difference;
-        borrow = ct_barrier(difference) >> 63;
+        negated[i] = (uint8_t)(p[i] - value[i] - borrow);
+        borrow = ct_less(p[i], value[i] + borrow);
     }
-    return borrow;
-}
-
-static void keep_larger(uint8_t *best, const uint8_t *other, uint8_t *scratch, size_t size) {
-    const uint64_t smaller = ct_spread(subtract(scratch, best, other, size));
-    for (size_t i = 0; i < size; i++)
-        best[i] = (uint8_t)ct_select(smaller, other[i], best[i]);
-}
-
-/* value = max(value, -value mod p). */
-static void make_large(uint8_t *value, const uint8_t *p, uint8_t *scratch, size_t size) {
-    uint64_t any = 0;
-    for (size_t i = 0; i < size; i++)
-        any |= value[i];
-    const uint64_t is_zero = ct_spread(ct_is_zero(any));
-    subtract(scratch, p, value, size);
-    for (size_t i = 0; i < size; i++)
-        scratch[i] = (uint8_t)ct_select(is_zero, 0, scratch[i]);
-    keep_larger(value, scratch, scratch + size, size);
+    const uint64_t is_smaller = ct_less_bytes(value, negated, size);
+    ct_replace_bytes(is_smaller & ~ct_is_zero_bytes(value, size), value, negated, size);
 }
 
 int pqiso_mike_largest(uint8_t *keys, const uint8_t *models, size_t count, const uint8_t *p,
                        size_t size) {
     /* The imaginary part comes last, so a model compares as one little-endian number. */
     const size_t model = 2 * size;
-    uint8_t *candidate = pqiso_alloc(2, model);
+    uint8_t *candidate = pqiso_alloc(3, size);
     if (!candidate)
         return PQISO_NO_MEMORY;
     memset(keys, 0, count * model);
@@ -63,7 +41,8 @@ int pqiso_mike_largest(uint8_t *keys, const uint8_t *models, size_t count, const
         memcpy(candidate, models + i * model, model);
         make_large(candidate, p, candidate + model, size);
         make_large(candidate + size, p, candidate + model, size);
-        keep_larger(keys + i / 3 * model, candidate, candidate + model, model);
+        uint8_t *best = keys + i / 3 * model;
+        ct_replace_bytes(ct_less_bytes(best, candidate, model), best, candidate, model);
     }
     pqiso_free(candidate);
     return PQISO_OK;

@@ -49,6 +49,29 @@ static inline uint64_t ct_equal_bytes(const uint8_t *a, const uint8_t *b, size_t
     return ct_is_zero(difference);
 }
 
+/* 1 if every byte is zero, else 0. */
+static inline uint64_t ct_is_zero_bytes(const uint8_t *a, size_t size) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < size; i++)
+        any |= a[i];
+    return ct_is_zero(any);
+}
+
+/* 1 if a < b as little-endian numbers, else 0. */
+static inline uint64_t ct_less_bytes(const uint8_t *a, const uint8_t *b, size_t size) {
+    uint64_t borrow = 0;
+    for (size_t i = 0; i < size; i++)
+        borrow = ct_less(a[i], b[i] + borrow);
+    return borrow;
+}
+
+/* Replaces `out` by `other` if the lowest bit is set. */
+static inline void ct_replace_bytes(uint64_t bit, uint8_t *out, const uint8_t *other, size_t size) {
+    const uint64_t mask = ct_spread(bit);
+    for (size_t i = 0; i < size; i++)
+        out[i] = (uint8_t)ct_select(mask, other[i], out[i]);
+}
+
 /* Wipes the `size` bytes of stack below the caller, where its callees left their temporaries. */
 void pqiso_burn_stack(size_t size);
 

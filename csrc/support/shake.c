@@ -73,11 +73,17 @@ void pqiso_shake_squeeze(pqiso_shake *shake, uint8_t *out, size_t size) {
     }
 }
 
-void pqiso_shake256(uint8_t *out, size_t out_size, const uint8_t *in, size_t in_size) {
+void pqiso_shake256_of_two(uint8_t *out, size_t out_size, const uint8_t *a, size_t a_size,
+                           const uint8_t *b, size_t b_size) {
     pqiso_shake shake = {0};
-    pqiso_shake_absorb(&shake, in, in_size);
+    pqiso_shake_absorb(&shake, a, a_size);
+    pqiso_shake_absorb(&shake, b, b_size);
     pqiso_shake_squeeze(&shake, out, out_size);
     pqiso_wipe(&shake, sizeof shake);
+}
+
+void pqiso_shake256(uint8_t *out, size_t out_size, const uint8_t *in, size_t in_size) {
+    pqiso_shake256_of_two(out, out_size, in, in_size, NULL, 0);
 }
 
 void pqiso_sha3_256(uint8_t out[32], const uint8_t *in, size_t size) {

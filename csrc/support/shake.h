@@ -13,6 +13,10 @@ typedef struct {
 void pqiso_shake_absorb(pqiso_shake *shake, const uint8_t *in, size_t size);
 void pqiso_shake_squeeze(pqiso_shake *shake, uint8_t *out, size_t size);
 
+/* Of a and then b. `out` may be either. */
+void pqiso_shake256_of_two(uint8_t *out, size_t out_size, const uint8_t *a, size_t a_size,
+                           const uint8_t *b, size_t b_size);
+
 void pqiso_sha3_256(uint8_t out[32], const uint8_t *in, size_t size);
 
 #endif
