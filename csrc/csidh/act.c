@@ -20,7 +20,7 @@ static void write_results(const job *j, const pqiso_field *f, const pqiso_word *
     pqiso_word plain[f->lanes * f->limbs];
     FE_LOCAL(f, coefficient);
     FE_LOCAL(f, factor);
-    pqiso_csidh_coefficient(f, coefficient, curve);
+    pqiso_curve_coefficient(f, coefficient, curve);
     fe_import(f, factor, j->group->wire_factor, 0);
     fe_mul(f, coefficient, coefficient, factor);
     fe_export(f, plain, f->limbs, coefficient);
@@ -28,13 +28,6 @@ static void write_results(const job *j, const pqiso_field *f, const pqiso_word *
     memcpy(out, plain, count * size);
     for (; j->options->hashed && count--; out += size)
         pqiso_shake256(out, size, out, size);
-}
-
-/* Moves an element that is the same in every lane to the one-lane field. */
-static void to_scalar(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    pqiso_word plain[f->limbs];
-    fe_export(f, plain, 0, a);
-    fe_import(f->scalar, out, plain, 0);
 }
 
 /* Not inlined, so that the caller can burn its frame. */
@@ -52,7 +45,8 @@ __attribute__((noinline)) static int act(const job *j, size_t task) {
     for (unsigned lane = 0; lane < f->lanes; lane++)
         memcpy(plain + lane * f->limbs, j->curves + (first + lane % count) * f->limbs,
                f->limbs * sizeof *plain);
-    pqiso_csidh_import_curve(f, curve, plain, f->limbs);
+    fe_import(f, curve, plain, f->limbs);
+    pqiso_curve_from_coefficient(f, curve);
     pqiso_csidh_change_model(f, curve, j->options->model, 0);
 
     pqiso_shake random = {0};
@@ -64,8 +58,8 @@ __attribute__((noinline)) static int act(const job *j, size_t task) {
     pqiso_csidh_change_model(f, curve, j->options->model, 1);
     if (status == PQISO_OK && layout.spread) {
         POINT_LOCAL(f->scalar, narrow);
-        to_scalar(f, narrow, curve);
-        to_scalar(f, SECOND(f->scalar, narrow), SECOND(f, curve));
+        pqiso_fe_convert(f->scalar, narrow, f, curve);
+        pqiso_fe_convert(f->scalar, SECOND(f->scalar, narrow), f, SECOND(f, curve));
         write_results(j, f->scalar, narrow, first, 1);
     } else if (status == PQISO_OK) {
         write_results(j, f, curve, first, count);

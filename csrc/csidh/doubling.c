@@ -22,7 +22,10 @@ void pqiso_csidh_double_in_lanes(const csidh_layout *layout, pqiso_word *points,
     point_pack(f, other, POINT_AT(f, points, 1));
     fe_select(f, state, FIRST_POINT, state, other);
 
-    pqiso_csidh_invert_spread(f, left, SECOND(f, curve));
+    FE_LOCAL(f->scalar, inverse); /* every lane has the same curve, so one will do */
+    pqiso_fe_convert(f->scalar, inverse, f, SECOND(f, curve));
+    pqiso_fe_invert(f->scalar, inverse, inverse);
+    pqiso_fe_convert(f, left, f->scalar, inverse);
     fe_mul(f, left, left, curve);
     fe_sub(f, left, left, f->one);
     fe_select(f, left, THIRD_LANES, left, f->one);

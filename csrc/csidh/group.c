@@ -76,34 +76,6 @@ void pqiso_csidh_costs(const pqiso_csidh *group, int spread, double *multiply, d
     }
 }
 
-void pqiso_csidh_import_curve(const pqiso_field *f, pqiso_word *curve, const pqiso_word *plain,
-                              size_t stride) {
-    pqiso_word *two = SECOND(f, curve);
-    fe_import(f, curve, plain, stride);
-    fe_add(f, two, f->one, f->one);
-    fe_add(f, curve, curve, two);
-    fe_add(f, two, two, two);
-}
-
-void pqiso_csidh_coefficient(const pqiso_field *f, pqiso_word *out, const pqiso_word *curve) {
-    FE_LOCAL(f, a24);
-    pqiso_fe_invert(f, a24, SECOND(f, curve));
-    fe_mul(f, a24, a24, curve);
-    fe_add(f, out, a24, a24);
-    fe_sub(f, out, out, f->one);
-    fe_add(f, out, out, out);
-}
-
-void pqiso_csidh_invert_spread(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    FE_LOCALS(f->scalar, narrow, 2);
-    pqiso_word *plain = SECOND(f->scalar, narrow);
-    fe_export(f, plain, 0, a);
-    fe_import(f->scalar, narrow, plain, 0);
-    pqiso_fe_invert(f->scalar, narrow, narrow);
-    fe_export(f->scalar, plain, 0, narrow);
-    fe_import(f, out, plain, 0);
-}
-
 /* The Edwards curve has d = (A + 2) / (A - 2), and 1 / w obeys the formulas of the Montgomery curve
  * 2 - 4 / d, or of 2 - 4d for the ratio. */
 void pqiso_csidh_change_model(const pqiso_field *f, pqiso_word *curve, int model, int back) {

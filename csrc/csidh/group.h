@@ -112,9 +112,6 @@ void pqiso_csidh_multiply_apart(const csidh_layout *layout, pqiso_word *points,
 void pqiso_csidh_double_in_lanes(const csidh_layout *layout, pqiso_word *points,
                                  const pqiso_word *curve, size_t times);
 
-/* Inverts an element that is the same in every lane, for the price of one lane. */
-void pqiso_csidh_invert_spread(const pqiso_field *f, pqiso_word *out, const pqiso_word *a);
-
 /* Between a Montgomery curve and the curve whose formulas the model's points obey. */
 void pqiso_csidh_change_model(const pqiso_field *f, pqiso_word *curve, int model, int back);
 
@@ -129,11 +126,6 @@ void pqiso_csidh_elligator(const csidh_layout *layout, pqiso_word *points, const
 int pqiso_csidh_walk(const csidh_layout *layout, pqiso_word *curve, const int8_t *const *exponents,
                      unsigned count, const uint32_t *full_order, pqiso_shake *random,
                      const pqiso_csidh_options *options);
-
-/* (A + 2 : 4) from the plain coefficients of the lanes, `stride` words apart, and back to A. */
-void pqiso_csidh_import_curve(const pqiso_field *f, pqiso_word *curve, const pqiso_word *plain,
-                              size_t stride);
-void pqiso_csidh_coefficient(const pqiso_field *f, pqiso_word *out, const pqiso_word *curve);
 
 /* Whether the point (x : 1), which is stored, is on the curve and not its twist. */
 int pqiso_csidh_point_at_var(const pqiso_field *f, pqiso_word *point, const pqiso_word *curve,

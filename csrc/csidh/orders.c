@@ -34,7 +34,8 @@ static int start(search *s, const pqiso_csidh *group, const uint64_t *curve,
     s->stack = POINT_AT(f, s->curve, 1);
     for (size_t i = 0; i < group->prime_count; i++)
         s->factors[i] = csidh_public_factor(i);
-    pqiso_csidh_import_curve(f, s->curve, curve, 0);
+    fe_import(f, s->curve, curve, 0);
+    pqiso_curve_from_coefficient(f, s->curve);
     return PQISO_OK;
 }
 

@@ -96,7 +96,8 @@ static int run(const state *s, uint64_t *curve, const int32_t *exponents) {
         s->left[i] = exponents[i];
         steps_left += (size_t)(exponents[i] < 0 ? -exponents[i] : exponents[i]);
     }
-    pqiso_csidh_import_curve(f, s->curve, curve, 0);
+    fe_import(f, s->curve, curve, 0);
+    pqiso_curve_from_coefficient(f, s->curve);
     pqiso_csidh_change_model(f, s->curve, s->model, 0);
     for (uint32_t coordinate = 2, idle = 0; steps_left; coordinate++) {
         const size_t steps = use_point(s, coordinate);
@@ -106,7 +107,7 @@ static int run(const state *s, uint64_t *curve, const int32_t *exponents) {
             return PQISO_BAD_KEY;
     }
     pqiso_csidh_change_model(f, s->curve, s->model, 1);
-    pqiso_csidh_coefficient(f, s->curve, s->curve);
+    pqiso_curve_coefficient(f, s->curve, s->curve);
     fe_export(f, curve, 0, s->curve);
     return PQISO_OK;
 }

@@ -21,6 +21,22 @@ void pqiso_ladder(const pqiso_field *f, pqiso_word *out, const pqiso_word *p,
     point_select(f, out, swapped, high, low);
 }
 
+void pqiso_curve_from_coefficient(const pqiso_field *f, pqiso_word *curve) {
+    pqiso_word *two = SECOND(f, curve);
+    fe_add(f, two, f->one, f->one);
+    fe_add(f, curve, curve, two);
+    fe_add(f, two, two, two);
+}
+
+void pqiso_curve_coefficient(const pqiso_field *f, pqiso_word *out, const pqiso_word *curve) {
+    FE_LOCAL(f, a24);
+    pqiso_fe_invert(f, a24, SECOND(f, curve));
+    fe_mul(f, a24, a24, curve);
+    fe_add(f, out, a24, a24);
+    fe_sub(f, out, out, f->one);
+    fe_add(f, out, out, out);
+}
+
 void pqiso_affine3(const pqiso_field *f, pqiso_word *xs, const pqiso_word *p, const pqiso_word *q,
                    const pqiso_word *r) {
     const pqiso_word *points[] = {p, q, r};

@@ -27,11 +27,6 @@ static inline void point_select(const pqiso_field *f, pqiso_word *out, pqiso_mas
     fe_select(f, SECOND(f, out), mask, SECOND(f, p), SECOND(f, q));
 }
 
-static inline void pair_square(const pqiso_field *f, pqiso_word *out, const pqiso_word *a) {
-    fe_sqr(f, out, a);
-    fe_sqr(f, SECOND(f, out), SECOND(f, a));
-}
-
 /* (X - Z, X + Z), loose. `out` must not be `p`. */
 static inline void point_sums(const pqiso_field *f, pqiso_word *out, const pqiso_word *p) {
     fe_sub_loose(f, out, p, SECOND(f, p));
@@ -57,6 +52,10 @@ static inline pqiso_mask scalar_bits(unsigned lanes, const pqiso_word *scalars, 
         mask |= words_bit(scalars + lane * stride, index) << lane;
     return mask;
 }
+
+/* From A, in the first element, to the curve (A + 2 : 4); and from any curve back to its A. */
+void pqiso_curve_from_coefficient(const pqiso_field *f, pqiso_word *curve);
+void pqiso_curve_coefficient(const pqiso_field *f, pqiso_word *out, const pqiso_word *curve);
 
 /* X / Z of three points with one inversion. Unlike the formula for a shared inversion, it gives 0
  * for a point at infinity and does no harm to the others, so it is not generated. */

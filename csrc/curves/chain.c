@@ -144,14 +144,11 @@ static int walk(chain *c, uint64_t *records, const uint32_t *degrees, const uint
     return PQISO_OK;
 }
 
-/* A becomes (A + 2 : 4). */
 static void read_input(chain *c, const uint8_t *in, size_t points) {
     const pqiso_field *f = c->m.f;
-    pqiso_word *pair = c->pairs, *second = SECOND(f, pair);
+    pqiso_word *pair = c->pairs;
     read_elements(f, pair, in, 1);
-    fe_add(f, second, f->one, f->one);
-    fe_add(f, pair, pair, second);
-    fe_add(f, second, second, second);
+    pqiso_curve_from_coefficient(f, pair);
     pqiso_machine_put(&c->m, c->curve, pair, 2);
     for (size_t i = 0; i < points; i++) {
         read_elements(f, pair, in + (1 + 2 * i) * encoded_size(f), 2);

@@ -154,6 +154,13 @@ void pqiso_fe_encode(const pqiso_field *f, uint8_t *bytes, size_t stride, unsign
                    plain + lane * value_limbs + part * f->limbs, f->bytes);
 }
 
+void pqiso_fe_convert(const pqiso_field *to, pqiso_word *out, const pqiso_field *from,
+                      const pqiso_word *a) {
+    pqiso_word plain[from->degree * from->limbs];
+    fe_export(from, plain, 0, a);
+    fe_import(to, out, plain, 0);
+}
+
 void pqiso_fe_set(const pqiso_field *f, pqiso_word *out, int64_t value) {
     pqiso_word plain[f->degree * f->limbs];
     memset(plain, 0, sizeof plain);

@@ -193,6 +193,10 @@ pqiso_mask pqiso_fe_decode(const pqiso_field *f, pqiso_word *out, const uint8_t 
 void pqiso_fe_encode(const pqiso_field *f, uint8_t *bytes, size_t stride, unsigned count,
                      const pqiso_word *a);
 
+/* Moves a value that is the same in every lane to another form of the field, such as f->scalar. */
+void pqiso_fe_convert(const pqiso_field *to, pqiso_word *out, const pqiso_field *from,
+                      const pqiso_word *a);
+
 /* out = value, which is public, in every lane. */
 void pqiso_fe_set(const pqiso_field *f, pqiso_word *out, int64_t value);
 

@@ -69,16 +69,13 @@ void pqiso_comb(const pqiso_machine *m, const pqiso_comb_table *table, pqiso_wor
 
 /* The rest of this file makes the table, from public points, on one lane. */
 
-/* The first lane of a bundle's point. */
+/* A point of set-up, which is the same in every lane. */
 static void read_pair(const pqiso_machine *m, pqiso_word *out, const pqiso_word *bundle) {
     const pqiso_field *f = m->f;
-    pqiso_word plain[f->lanes * 2 * f->limbs];
     POINT_LOCAL(f, pair);
     pqiso_machine_get(m, pair, bundle, 2);
-    for (size_t i = 0; i < 2; i++) {
-        fe_export(f, plain, 2 * f->limbs, FE_AT(f, pair, i));
-        fe_import(f->scalar, FE_AT(f->scalar, out, i), plain, 0);
-    }
+    for (size_t i = 0; i < 2; i++)
+        pqiso_fe_convert(f->scalar, FE_AT(f->scalar, out, i), f, FE_AT(f, pair, i));
 }
 
 /* Stores `count` elements. Lane i takes them `stride` elements further on than lane i - 1. */
