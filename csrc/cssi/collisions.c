@@ -8,9 +8,8 @@
 #include "support/threads.h"
 #include "tuning.h"
 
-enum {
-    MAX_SEEN_BITS = 20 /* past this many cells, distinct collisions are counted on a sample */
-};
+/* Past this many cells, distinct collisions are counted on a sample. */
+enum { MAX_SEEN_BITS = 20 };
 
 typedef enum {
     IDLE,

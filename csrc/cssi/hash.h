@@ -11,13 +11,6 @@ static inline uint64_t hash_mix(uint64_t x) {
     return x ^ (x >> 31);
 }
 
-static inline uint64_t hash_words(const uint64_t *words, size_t count) {
-    uint64_t state = count;
-    for (size_t i = 0; i < count; i++)
-        state = hash_mix(state + words[i]);
-    return state;
-}
-
 /* A number below `bound`, from the high bits of a hash. */
 static inline uint64_t hash_below(uint64_t hash, uint64_t bound) {
     return (uint64_t)((pqiso_wide)hash * bound >> 64);

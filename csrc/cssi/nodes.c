@@ -1,7 +1,10 @@
 #include "cssi/nodes.h"
 
 uint64_t pqiso_cssi_print(const uint64_t *plain, size_t words) {
-    return hash_words(plain, words);
+    uint64_t state = words;
+    for (size_t i = 0; i < words; i++)
+        state = hash_mix(state + plain[i]);
+    return state;
 }
 
 void pqiso_cssi_load(const pqiso_field *f, pqiso_word *node, uint64_t *digits,
@@ -49,5 +52,5 @@ void pqiso_cssi_store_prints(const pqiso_field *f, uint64_t *prints, const pqiso
     uint64_t plain[f->lanes * words];
     fe_export(f, plain, words, j);
     for (unsigned lane = 0; lane < count; lane++)
-        prints[lane] = hash_words(plain + lane * words, words);
+        prints[lane] = pqiso_cssi_print(plain + lane * words, words);
 }

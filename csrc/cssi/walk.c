@@ -3,9 +3,8 @@
 
 #include "support/threads.h"
 
-enum {
-    FEW_TOPS = CSSI_BATCH / 4 /* then a batch over two forests has two walks from each, or more */
-};
+/* With so few, a batch over two forests has two walks from each top node, or more. */
+enum { FEW_TOPS = CSSI_BATCH / 4 };
 
 /* For ell = 2 the top bit needs no step: it adds (0, 0), which exchanges X and Z. */
 static unsigned ladder_steps(const pqiso_cssi_forest *forest) {

@@ -14,29 +14,29 @@ static int64_t microseconds(clockid_t clock) {
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-int pqiso_watch_open(pqiso_watch *watch, unsigned patience) {
+int pqiso_stopwatch_open(pqiso_stopwatch *stopwatch, unsigned patience) {
     const int64_t now = patience ? microseconds(CLOCK_MONOTONIC) : 0;
-    *watch = (pqiso_watch){patience, now, 0, now};
+    *stopwatch = (pqiso_stopwatch){patience, now, 0, now};
     return !patience || now >= resting_until;
 }
 
-void pqiso_watch_join(pqiso_watch *watch) {
-    if (watch->patience)
-        watch->cpu_at_start = microseconds(CLOCK_THREAD_CPUTIME_ID);
+void pqiso_stopwatch_join(pqiso_stopwatch *stopwatch) {
+    if (stopwatch->patience)
+        stopwatch->cpu_at_start = microseconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* The CPU clock takes a system call, so it is read only once in each span of the patience. */
-int pqiso_watch_is_late(pqiso_watch *watch) {
-    const int64_t now = watch->patience ? microseconds(CLOCK_MONOTONIC) : 0;
-    if (now - watch->checked <= watch->patience)
+int pqiso_stopwatch_is_late(pqiso_stopwatch *stopwatch) {
+    const int64_t now = stopwatch->patience ? microseconds(CLOCK_MONOTONIC) : 0;
+    if (now - stopwatch->checked <= stopwatch->patience)
         return 0;
-    watch->checked = now;
-    const int64_t passed = now - watch->opened;
-    const int64_t lost = passed - (microseconds(CLOCK_THREAD_CPUTIME_ID) - watch->cpu_at_start);
-    return lost > watch->patience && lost > passed / 4;
+    stopwatch->checked = now;
+    const int64_t passed = now - stopwatch->opened;
+    const int64_t lost = passed - (microseconds(CLOCK_THREAD_CPUTIME_ID) - stopwatch->cpu_at_start);
+    return lost > stopwatch->patience && lost > passed / 4;
 }
 
-void pqiso_watch_close(const pqiso_watch *watch, int was_late) {
+void pqiso_stopwatch_close(const pqiso_stopwatch *stopwatch, int was_late) {
     const int64_t last = rest;
     if (!was_late) {
         rest = last / 2;
@@ -44,6 +44,6 @@ void pqiso_watch_close(const pqiso_watch *watch, int was_late) {
     }
     const int64_t next = last < SHORTEST_REST ? SHORTEST_REST : 4 * last;
     rest = next < LONGEST_REST ? next : LONGEST_REST;
-    const int64_t span = rest * watch->patience;
+    const int64_t span = rest * stopwatch->patience;
     resting_until = microseconds(CLOCK_MONOTONIC) + (span < SECOND ? span : SECOND);
 }

@@ -12,16 +12,16 @@
  * of all its time. A patience of 0 never ends. */
 typedef struct {
     int64_t patience, opened, cpu_at_start, checked;
-} pqiso_watch;
+} pqiso_stopwatch;
 
 /* For the caller, just before the team opens. Returns whether a team is worth trying. */
-int pqiso_watch_open(pqiso_watch *watch, unsigned patience);
+int pqiso_stopwatch_open(pqiso_stopwatch *stopwatch, unsigned patience);
 
-/* For each member, on a copy of the caller's watch. */
-void pqiso_watch_join(pqiso_watch *watch);
-int pqiso_watch_is_late(pqiso_watch *watch);
+/* For each member, on a copy of the caller's stopwatch. */
+void pqiso_stopwatch_join(pqiso_stopwatch *stopwatch);
+int pqiso_stopwatch_is_late(pqiso_stopwatch *stopwatch);
 
 /* For the caller, after the team has closed. */
-void pqiso_watch_close(const pqiso_watch *watch, int was_late);
+void pqiso_stopwatch_close(const pqiso_stopwatch *stopwatch, int was_late);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct {
     pqiso_word *slots, *scratch; /* scratch is by core */
     progress *cores;
     atomic_uint failed, stopped;
-    pqiso_watch watch;
+    pqiso_stopwatch stopwatch;
     const volatile int *interrupted; /* by Ctrl-C: what is left of the program is then skipped */
 } run_state;
 
@@ -166,13 +166,13 @@ int pqiso_program_set_up(pqiso_program *program, const uint8_t *constants) {
 
 /* Returns whether the instruction can run, or else that the team is to stop. */
 static int wait_for_inputs(run_state *run, const pqiso_operation *op, unsigned *seen,
-                           pqiso_watch *watch) {
+                           pqiso_stopwatch *stopwatch) {
     for (uint32_t w = 0; w < op->wait_count; w++) {
         const pqiso_wait wait = run->program->waits[op->first_wait + w];
         if (seen[wait.core] >= wait.progress)
             continue;
         seen[wait.core] = pqiso_await(&run->cores[wait.core].finished, wait.progress);
-        if (seen[wait.core] == STOPPED || pqiso_watch_is_late(watch))
+        if (seen[wait.core] == STOPPED || pqiso_stopwatch_is_late(stopwatch))
             return 0;
     }
     return 1;
@@ -181,19 +181,19 @@ static int wait_for_inputs(run_state *run, const pqiso_operation *op, unsigned *
 /* A member of a small team stands in for several cores. */
 static __attribute__((noinline)) void run_share(run_state *run, unsigned member, unsigned size) {
     const pqiso_program *program = run->program;
-    pqiso_watch watch = run->watch;
+    pqiso_stopwatch stopwatch = run->stopwatch;
     uint64_t mine = 0;
     unsigned seen[PQISO_MAX_THREADS] = {0}, done = 0;
     for (unsigned core = member; core < program->cores; core += size)
         mine |= UINT64_C(1) << core;
-    pqiso_watch_join(&watch);
+    pqiso_stopwatch_join(&stopwatch);
     uint32_t i = 0;
     for (; i < program->length; i++) {
         const pqiso_operation *op = &program->operations[i];
         if (op->is.core == PQISO_SETUP_CORE || !(mine >> op->is.core & 1))
             continue;
-        if ((done++ % INSTRUCTIONS_A_LOOK == 0 && pqiso_watch_is_late(&watch)) ||
-            !wait_for_inputs(run, op, seen, &watch))
+        if ((done++ % INSTRUCTIONS_A_LOOK == 0 && pqiso_stopwatch_is_late(&stopwatch)) ||
+            !wait_for_inputs(run, op, seen, &stopwatch))
             break;
         execute(run, op);
         if (op->awaited)
@@ -248,10 +248,10 @@ int pqiso_program_run_items(const pqiso_program *program, unsigned threads, pqis
     run_state run = {program, items, scratch + scratch_words, scratch, memory, 0,
                      0,       {0},   pqiso_stop_flag()};
     const unsigned size = threads < cores ? threads : program->cores;
-    const int as_team = size > 1 && pqiso_watch_open(&run.watch, program->patience);
+    const int as_team = size > 1 && pqiso_stopwatch_open(&run.stopwatch, program->patience);
     if (as_team) {
         pqiso_team(size, team_member, &run);
-        pqiso_watch_close(&run.watch, run.stopped != 0);
+        pqiso_stopwatch_close(&run.stopwatch, run.stopped != 0);
     }
     if (!as_team || run.stopped) {
         finish_alone(&run);

@@ -51,7 +51,4 @@ void pqiso_odd_image_products(const pqiso_field *f, pqiso_word *out, const pqiso
 void pqiso_odd_raise(const pqiso_field *f, size_t width, pqiso_word *products,
                      const pqiso_word *bases, const pqiso_odd_kernel *kernel);
 
-/* The number of digits that pqiso_odd_raise goes through for a secret degree. */
-unsigned pqiso_odd_secret_digits(const pqiso_odd_shape *shape);
-
 #endif

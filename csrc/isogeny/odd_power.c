@@ -163,10 +163,6 @@ __attribute__((noinline)) static void raise_by_windows(const pqiso_field *f, siz
     fe_copy_many(f, products, pair, width);
 }
 
-unsigned pqiso_odd_secret_digits(const pqiso_odd_shape *shape) {
-    return word_bit_length_var(shape->most | 8);
-}
-
 /* As div8, but with no zero digit: digit i of an odd l is +1 or -1 as bit i + 1 is set or not,
  * and the top digit is +1. */
 static void raise_secret(const pqiso_field *f, size_t width, pqiso_word *products,
@@ -174,7 +170,7 @@ static void raise_secret(const pqiso_field *f, size_t width, pqiso_word *product
     POINT_LOCAL(f, pair);
     POINT_LOCAL(f, factor);
     fe_copy_many(f, pair, bases, width);
-    for (unsigned digit = pqiso_odd_secret_digits(&kernel->shape) - 1; digit--;) {
+    for (unsigned digit = word_bit_length_var(kernel->shape.most | 8) - 1; digit--;) {
         if (digit == 2)
             multiply_pair(f, width, pair, products);
         pqiso_mask plus = 0;
