@@ -57,8 +57,7 @@ enum {
     PQISO_CSIDH_HYBRID,
     PQISO_CSIDH_EDWARDS_W,       /* w = d x^2 y^2 */
     PQISO_CSIDH_EDWARDS_W_RATIO, /* w = x^2 / y^2 */
-    PQISO_CSIDH_EDWARDS_YZ,      /* this and the next are for pqiso_csidh_probe_isogeny only */
-    PQISO_CSIDH_SPREAD
+    PQISO_CSIDH_SPREAD           /* for pqiso_csidh_probe_isogeny only */
 };
 
 /* A strategy has a rank for the boundary before each batch: a run of batches splits where the rank
@@ -113,8 +112,5 @@ typedef struct {
  * the points are replaced by their images. Returns the number of baby steps, or a status. */
 int pqiso_csidh_probe_isogeny(const pqiso_field *f, uint64_t *pairs,
                               const pqiso_csidh_probe *probe);
-
-/* For tests: the lanes whose plain values are not squares. */
-unsigned pqiso_csidh_probe_non_squares(const pqiso_field *f, const uint64_t *values);
 
 #endif

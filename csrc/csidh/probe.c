@@ -1,4 +1,4 @@
-/* Single building blocks from outside, to compare with the Python formulas and to time. */
+/* Single isogenies from outside, to compare with the Python formulas and to time. */
 #include "csidh/group.h"
 
 /* `in` is the curve, the points and the generator; `out` gets the first two. */
@@ -22,10 +22,7 @@ static void run(const pqiso_field *f, pqiso_word *out, const pqiso_word *in, pqi
     else
         pqiso_odd_codomain(f, out, &kernel, in);
     for (size_t i = 1; i <= probe->point_count; i++)
-        if (probe->model == PQISO_CSIDH_EDWARDS_YZ)
-            pqiso_odd_evaluate_edwards(f, POINT_AT(f, out, i), &kernel, POINT_AT(f, in, i));
-        else
-            pqiso_odd_evaluate(f, POINT_AT(f, out, i), &kernel, POINT_AT(f, in, i));
+        pqiso_odd_evaluate(f, POINT_AT(f, out, i), &kernel, POINT_AT(f, in, i));
 }
 
 int pqiso_csidh_probe_isogeny(const pqiso_field *f, uint64_t *pairs,
@@ -51,10 +48,4 @@ int pqiso_csidh_probe_isogeny(const pqiso_field *f, uint64_t *pairs,
         fe_export(f, pairs + i * stride, 0, FE_AT(f, out, i));
     pqiso_free(in);
     return (int)shape.baby;
-}
-
-unsigned pqiso_csidh_probe_non_squares(const pqiso_field *f, const uint64_t *values) {
-    FE_LOCAL(f, a);
-    fe_import(f, a, values, f->limbs);
-    return pqiso_fe_non_squares(f, a, f->lanes);
 }

@@ -93,7 +93,8 @@ enum {
     PQISO_PROBE_DOUBLED_MUL, /* (a + a)(b + b) */
     PQISO_PROBE_TRANSFORMS,  /* a - 2b, by a Hadamard transform of each size */
     PQISO_PROBE_INV,
-    PQISO_PROBE_SQRT /* zero where there is none */
+    PQISO_PROBE_SQRT,     /* zero where there is none */
+    PQISO_PROBE_IS_SQUARE /* one or zero */
 };
 void pqiso_field_probe(const pqiso_field *f, int operation, uint64_t *out, const uint64_t *a,
                        const uint64_t *b, size_t repeat);

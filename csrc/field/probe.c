@@ -55,6 +55,9 @@ static void probe_once(const pqiso_field *f, int operation, pqiso_word *x, const
     case PQISO_PROBE_SQRT:
         fe_select(f, x, pqiso_fe_sqrt_var(f, t, x), t, f->zero);
         break;
+    case PQISO_PROBE_IS_SQUARE:
+        fe_select(f, x, pqiso_fe_is_square(f, x), f->one, f->zero);
+        break;
     }
 }
 

@@ -166,32 +166,16 @@ void pqiso_odd_codomain(const pqiso_field *f, pqiso_word *out, const pqiso_odd_k
     raise_curve(f, out, products, kernel, curve);
 }
 
-/* (X u^2 : Z v^2), for the point (X : Z) with these sums. */
-static void scale_by_products(const pqiso_field *f, pqiso_word *out, const pqiso_odd_kernel *kernel,
-                              const pqiso_word *point, const pqiso_word *sums) {
+void pqiso_odd_evaluate(const pqiso_field *f, pqiso_word *out, const pqiso_odd_kernel *kernel,
+                        const pqiso_word *point) {
+    POINT_LOCAL(f, sums);
     POINT_LOCAL(f, products);
+    point_sums(f, sums, point);
     pqiso_odd_image_products(f, products, kernel, sums);
     for (size_t i = 0; i < 2; i++)
         fe_sqr(f, FE_AT(f, products, i), FE_AT(f, products, i));
     for (size_t i = 0; i < 2; i++)
         fe_mul(f, FE_AT(f, out, i), FE_AT(f, point, i), FE_AT(f, products, i));
-}
-
-void pqiso_odd_evaluate(const pqiso_field *f, pqiso_word *out, const pqiso_odd_kernel *kernel,
-                        const pqiso_word *point) {
-    POINT_LOCAL(f, sums);
-    point_sums(f, sums, point);
-    scale_by_products(f, out, kernel, point, sums);
-}
-
-void pqiso_odd_evaluate_edwards(const pqiso_field *f, pqiso_word *out,
-                                const pqiso_odd_kernel *kernel, const pqiso_word *point) {
-    POINT_LOCAL(f, xz);
-    fe_add_loose(f, xz, SECOND(f, point), point);
-    fe_sub_loose(f, SECOND(f, xz), SECOND(f, point), point);
-    scale_by_products(f, xz, kernel, xz, point);
-    fe_sub(f, out, xz, SECOND(f, xz));
-    fe_add(f, SECOND(f, out), xz, SECOND(f, xz));
 }
 
 /* A' = pi^2 (A - 6 sigma), where pi is the product of the kernel's x and sigma the sum of x - 1/x.

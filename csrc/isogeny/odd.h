@@ -75,11 +75,9 @@ void pqiso_odd_kernel_points(const pqiso_field *f, pqiso_odd_kernel *kernel,
 void pqiso_odd_codomain(const pqiso_field *f, pqiso_word *out, const pqiso_odd_kernel *kernel,
                         const pqiso_word *curve);
 
-/* The image of (X : Z), or of the twisted Edwards (Y : Z). `out` may be `point`. */
+/* The image of (X : Z). `out` may be `point`. */
 void pqiso_odd_evaluate(const pqiso_field *f, pqiso_word *out, const pqiso_odd_kernel *kernel,
                         const pqiso_word *point);
-void pqiso_odd_evaluate_edwards(const pqiso_field *f, pqiso_word *out,
-                                const pqiso_odd_kernel *kernel, const pqiso_word *point);
 
 /* The rest need a shape with no giant steps. */
 

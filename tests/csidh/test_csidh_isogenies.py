@@ -7,7 +7,7 @@ import random
 import pytest
 
 from pqiso import InvalidParameters, csidh, formulas
-from pqiso._native.csidh_probe import POWERS, chain_additions, probe_isogeny, probe_non_squares
+from pqiso._native.csidh_probe import POWERS, chain_additions, probe_isogeny
 from pqiso._native.field import native_field
 from pqiso._util.primes import is_prime, jacobi, primes_below
 from pqiso.formulas._montgomery.chains import shortest_chain
@@ -80,10 +80,9 @@ def test_edwards_codomains_match_their_formulas_in_value_and_cost(power):
         kernel = [(X - Z, X + Z) for X, Z in get("montgomery.kernel_points")(*K, A24p, C24, ell)]
         a, d = get(f"edwards.codomain_{power}")(A24p, A24p - C24, kernel)
         X, Z = points[0]
-        image = get("edwards.eval_odd")(X - Z, X + Z, kernel)
-        pairs = [(A24p, C24), (X - Z, X + Z), K]
-        options = {"model": "edwards-yz", "baby": 0, "power": power}
-        assert native("portable", F, pairs, ell, **options) == ratios([(a, a - d), image])
+        y, z = get("edwards.eval_odd")(X - Z, X + Z, kernel)
+        found = native("portable", F, [(A24p, C24), (X, Z), K], ell, baby=0, power=power)
+        assert found == ratios([(a, a - d), (z + y, z - y)])
 
         counted = formulas.cost(f"edwards.codomain_{power}", ell=ell)
         assert products(ell, 0, baby=0, power=power) == 6 * (ell // 2 - 1) + counted.M + counted.S
@@ -213,4 +212,4 @@ def test_the_square_test(backend, p):
         near = p * rng.randrange(8) // rng.randrange(1, 9)
         values.append(near + rng.choice((1, -1)) * rng.getrandbits(rng.randrange(bits + 1)))
     for chunk in zip(*[(value % p for value in values)] * field.lanes, strict=False):
-        assert probe_non_squares(field, chunk) == [jacobi(value, p) < 0 for value in chunk]
+        assert field.probe("is_square", chunk, chunk) == [jacobi(x, p) >= 0 for x in chunk]

@@ -1,4 +1,4 @@
-"""Single odd-degree isogenies and square tests of the CSIDH code, to count, time and test."""
+"""Single odd-degree isogenies of the CSIDH code, to count, time and test."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,7 @@ from .core import check, ffi, from_words, lib, to_words
 from .csidh import VARIABLE_TIME_METHODS
 from .field import NativeField
 
-_PROBE_MODELS: dict[str, int] = {
-    **VARIABLE_TIME_METHODS,
-    "edwards-yz": lib.PQISO_CSIDH_EDWARDS_YZ,
-    "spread": lib.PQISO_CSIDH_SPREAD,
-}
+_PROBE_MODELS: dict[str, int] = {**VARIABLE_TIME_METHODS, "spread": lib.PQISO_CSIDH_SPREAD}
 POWERS = ("binary", "naf", "div8", "div8naf", "wnaf")
 
 
@@ -52,9 +48,3 @@ def probe_isogeny(
         field.pointer, words, ffi.new("pqiso_csidh_probe *", probe)
     )
     return from_words(words, field.limbs, len(coordinates) - pair), check(used)
-
-
-def probe_non_squares(field: NativeField, values: Sequence[int]) -> list[bool]:
-    """For tests: the square test behind Elligator, on one value a lane."""
-    mask = lib.pqiso_csidh_probe_non_squares(field.pointer, to_words(values, field.limbs))
-    return [bool(mask >> lane & 1) for lane in range(field.lanes)]
