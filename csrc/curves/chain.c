@@ -159,12 +159,10 @@ static void read_input(chain *c, const uint8_t *in, size_t points) {
 /* `pairs` is a curve, then points, then as much again of scratch. */
 static void write_output(const pqiso_field *f, uint8_t *out, pqiso_word *pairs, size_t points) {
     pqiso_word *inverses = POINT_AT(f, pairs, 1 + points);
-    for (size_t i = 0; i <= points; i++)
-        fe_copy(f, FE_AT(f, inverses, i), SECOND(f, POINT_AT(f, pairs, i)));
+    invert_spaced(f, inverses, SECOND(f, pairs), 2, 1 + points);
     fe_add(f, pairs, pairs, pairs); /* A = (4 A24p - 2 C24) / C24 */
     fe_sub(f, pairs, pairs, SECOND(f, pairs));
     fe_add(f, pairs, pairs, pairs);
-    pqiso_fe_invert_many(f, inverses, 1 + points, FE_AT(f, inverses, 1 + points));
     for (size_t i = 0; i <= points; i++) {
         pqiso_word *pair = POINT_AT(f, pairs, i);
         fe_mul(f, pair, pair, FE_AT(f, inverses, i));

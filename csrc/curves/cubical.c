@@ -1,6 +1,6 @@
 #include "curves/cubical.h"
 
-enum { MOST = CUBICAL_MOST_POINTS, POINT_ELEMENTS = 3, CURVE_A = 0, CURVE_B, CURVE_A4, CURVE_A6 };
+enum { MOST = CUBICAL_MOST_POINTS, CURVE_A = 0, CURVE_B, CURVE_A4, CURVE_A6 };
 
 /* Bundles. In the place of a difference D, an exact addition takes (1/4, 1/(4 x(D))). */
 typedef struct {

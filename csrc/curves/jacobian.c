@@ -38,9 +38,7 @@ void pqiso_jacobian_add_var(const pqiso_field *f, pqiso_word *out, pqiso_word *l
 
 void pqiso_jacobian_normalise_var(const pqiso_field *f, pqiso_word *points, size_t count,
                                   pqiso_word *scratch) {
-    for (size_t i = 0; i < count; i++)
-        fe_copy(f, FE_AT(f, scratch, i), FE_AT(f, points, i * JACOBIAN_ELEMENTS + JACOBIAN_Z));
-    pqiso_fe_invert_many(f, scratch, count, FE_AT(f, scratch, count));
+    invert_spaced(f, scratch, FE_AT(f, points, JACOBIAN_Z), JACOBIAN_ELEMENTS, count);
     for (size_t i = 0; i < count; i++) {
         pqiso_word *point = FE_AT(f, points, i * JACOBIAN_ELEMENTS);
         pqiso_rescale(f, point, point, FE_AT(f, scratch, i));

@@ -2,8 +2,6 @@
 #include "curves/cubical.h"
 #include "curves/miller.h"
 
-enum { POINT_ELEMENTS = 3 };
-
 /* As the two methods' own functions. Sets `cubical` if that method answered. */
 static int fractions(const pqiso_machine *m, pqiso_word *values, int *cubical, const uint8_t *curve,
                      const uint8_t *points, size_t rows, size_t count, const uint64_t *n,

@@ -44,9 +44,7 @@ static int walk(const push *job, pqiso_word *groups, size_t group_count, pqiso_w
 /* `scratch` holds two elements a group. Infinity becomes all zeros. */
 static void make_affine(const push *job, pqiso_word *groups, size_t count, pqiso_word *scratch) {
     const pqiso_field *f = job->f;
-    for (size_t i = 0; i < count; i++)
-        fe_copy(f, FE_AT(f, scratch, i), FE_AT(f, groups, i * FULL_ELEMENTS + FULL_Z));
-    pqiso_fe_invert_many(f, scratch, count, FE_AT(f, scratch, count));
+    invert_spaced(f, scratch, FE_AT(f, groups, FULL_Z), FULL_ELEMENTS, count);
     for (size_t i = 0; i < count; i++) {
         pqiso_word *x = FE_AT(f, groups, i * FULL_ELEMENTS), *inverse = FE_AT(f, scratch, i);
         fe_mul(f, x, x, inverse);

@@ -5,7 +5,7 @@
  * identities give the S_k from the first four terms of the kernel polynomial's Taylor series. */
 #include "curves/elements.h"
 
-enum { TAYLOR_TERMS = 4, POINT_ELEMENTS = 3 };
+enum { TAYLOR_TERMS = 4 };
 
 void pqiso_curves_power_sums_var(const pqiso_field *f, uint8_t *out, const uint8_t *elements,
                                  size_t count) {
@@ -108,9 +108,7 @@ int pqiso_curves_velu_var(const pqiso_field *f, uint8_t *out, const uint8_t *cur
             taylor_step(f, FE_AT(f, series, TAYLOR_TERMS * i), FE_AT(f, points, POINT_ELEMENTS * i),
                         value, by_roots);
     }
-    for (size_t i = 0; i < count; i++)
-        fe_copy(f, FE_AT(f, inverses, i), FE_AT(f, series, TAYLOR_TERMS * i));
-    pqiso_fe_invert_many(f, inverses, count, FE_AT(f, inverses, count));
+    invert_spaced(f, inverses, series, TAYLOR_TERMS, count);
     for (size_t i = 0; i < count; i++) {
         pqiso_word *point = FE_AT(f, points, POINT_ELEMENTS * i);
         pqiso_word *sums = FE_AT(f, series, TAYLOR_TERMS * i);
