@@ -7,7 +7,7 @@ multiply every row, in registers. It walks along t in x0 and along x in x1, and 
 from collections.abc import Iterator
 
 from .arm import Address, ArmFunction, add_halves
-from .table import WIDEST_STRIP, WIDTHS, strip_name
+from .table import strips
 
 _T, _X = Address("x0"), Address("x1")
 _CARRY = "x4"
@@ -51,16 +51,16 @@ class _Strip(ArmFunction):
         self("cset", "x0", "cs")
 
 
-def _product(width: int) -> ArmFunction:
-    emit = _Strip(strip_name("product", width), width)
+def _product(name: str, width: int) -> ArmFunction:
+    emit = _Strip(name, width)
     emit.load(emit.b, Address("x3"))
     emit.clear_window()
     emit.finish()
     return emit
 
 
-def _square(width: int) -> ArmFunction:
-    emit = _Strip(strip_name("square", width), width)
+def _square(name: str, width: int) -> ArmFunction:
+    emit = _Strip(name, width)
     emit("mov", _CARRY, "xzr")
     emit.load(emit.b, _X)
     emit.clear_window()
@@ -135,12 +135,7 @@ def _double_and_add_squares() -> ArmFunction:
 
 
 def functions() -> Iterator[ArmFunction]:
-    for width in WIDTHS:
-        yield _product(width)
-        yield _square(width)
-        yield _quotient(strip_name("quotient", width), width, 0)
-    for zero_limbs in WIDTHS[:-1]:
-        yield _quotient(strip_name("friendly_quotient", zero_limbs), WIDEST_STRIP, zero_limbs)
+    yield from strips(_product, _square, _quotient)
     yield _sum("add")
     yield _sum("sub")
     yield _double_and_add_squares()

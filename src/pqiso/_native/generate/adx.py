@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from . import adx_strips, adx_transforms, karatsuba
 from .limbs import FREE, Accumulator, Constants, carry_chain, combine, reduce, store, words
 from .source import assembly_file
-from .table import LARGEST, LINEAR, Variant, zero_limb_counts
+from .table import LARGEST, LINEAR, Variant, transforms, zero_limb_counts
 from .x86 import CONDITION, PREAMBLE, Function, Memory
 
 _LARGEST_SMALL = 7
@@ -196,7 +196,8 @@ def _fp_square(variant: Variant) -> Function:
 
 
 def assembly() -> str:
-    parts = [function.text() for function in (*adx_strips.functions(), *adx_transforms.functions())]
+    parts = [function.text() for function in adx_strips.functions()]
+    parts += [adx_transforms.function(transform).text() for transform in transforms()]
     for variant in variants():
         if variant.degree == 1:
             parts += _fp_product(variant).text(), _fp_square(variant).text()

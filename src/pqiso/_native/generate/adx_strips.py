@@ -8,7 +8,7 @@ high half where the window's old limb was, so the window moves down with no copy
 from collections.abc import Iterator
 
 from .limbs import words
-from .table import WIDEST_STRIP, WIDTHS, strip_name
+from .table import strips
 from .x86 import Function, Memory
 
 _WINDOW = tuple(f"r{number}" for number in range(8, 16))
@@ -72,16 +72,16 @@ class _Strip(Function):
         self("adc", "eax", 0)
 
 
-def _product(width: int) -> Function:
-    emit = _Strip(strip_name("product", width), width)
+def _product(name: str, width: int) -> Function:
+    emit = _Strip(name, width)
     emit("mov", emit.carry, "r8")
     emit.clear_window()
     emit.finish()
     return emit
 
 
-def _square(width: int) -> Function:
-    emit = _Strip(strip_name("square", width), width)
+def _square(name: str, width: int) -> Function:
+    emit = _Strip(name, width)
     emit("mov", emit.carry, 0)
     emit("mov", "rcx", "rsi")
     emit.clear_window()
@@ -162,12 +162,7 @@ def _double_and_add_squares() -> Function:
 
 
 def functions() -> Iterator[Function]:
-    for width in WIDTHS:
-        yield _product(width)
-        yield _square(width)
-        yield _quotient(strip_name("quotient", width), width, 0)
-    for zero_limbs in WIDTHS[:-1]:
-        yield _quotient(strip_name("friendly_quotient", zero_limbs), WIDEST_STRIP, zero_limbs)
+    yield from strips(_product, _square, _quotient)
     yield _sum("pqiso_limbs_add", "adc")
     yield _sum("pqiso_limbs_sub", "sbb")
     yield _double_and_add_squares()

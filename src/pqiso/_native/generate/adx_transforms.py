@@ -3,10 +3,8 @@
 Every round turns x[2i] and x[2i + 1] into x[i] and x[i + half], and writes after the one before.
 """
 
-from collections.abc import Iterator
-
 from .limbs import Constants, carry_chain, words
-from .table import LARGEST_TRANSFORM, Transform, transforms
+from .table import LARGEST_TRANSFORM, Transform
 from .x86 import Function, Memory
 
 _OUT, _IN, _OFFSET, _QUOTIENTS = Memory("rsi"), Memory("rdx"), "rcx", Memory("r8")
@@ -54,7 +52,7 @@ def _general_result(emit: Function, n: int, operation: str, quotient: str) -> No
         emit("mov", _TARGET[j], "rax")
 
 
-def _transform(transform: Transform) -> Function:
+def function(transform: Transform) -> Function:
     emit, (n, friendly, size) = Function(transform.name), transform
     half, values = size // 2, _QUOTIENTS + LARGEST_TRANSFORM
 
@@ -92,7 +90,3 @@ def _transform(transform: Transform) -> Function:
         (_friendly_result if friendly else _general_result)(emit, n, operation, _QUOTIENTS[row])
     end_round((_A, 2 * n), (_OUT, 1), (_QUOTIENTS, 1))
     return emit
-
-
-def functions() -> Iterator[Function]:
-    return map(_transform, transforms())

@@ -1,14 +1,16 @@
 """The names of the kernels, and the C table from which csrc/field/assembly.c chooses."""
 
-from collections.abc import Iterable
-from itertools import product
-from typing import NamedTuple
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from ..._util.tuning import CORE
 
+T = TypeVar("T")
+
 LARGEST = 16  # limbs of an unrolled kernel
-WIDEST_STRIP = 8  # as in csrc/field/large.h
-WIDTHS = range(1, WIDEST_STRIP + 1)
+_WIDEST_STRIP = 8  # as in csrc/field/large.h
+_WIDTHS = range(1, _WIDEST_STRIP + 1)
 LARGEST_TRANSFORM = 16
 _LEAST_SMALL_TRANSFORM_LIMBS = CORE["LEAST_SMALL_TRANSFORM_LIMBS"]
 LINEAR = ("add", "sub", "add_loose", "sub_loose")
@@ -49,7 +51,7 @@ class Transform(NamedTuple):
 
 def transforms() -> list[Transform]:
     """In the order of their table. A prime of one limb is always friendly."""
-    kinds = product(range(1, LARGEST + 1), (False, True), (4, LARGEST_TRANSFORM))
+    kinds = itertools.product(range(1, LARGEST + 1), (False, True), (4, LARGEST_TRANSFORM))
     return [
         Transform(n, friendly, size)
         for n, friendly, size in kinds
@@ -62,8 +64,22 @@ def zero_limb_counts(n: int) -> list[int]:
     return sorted({0, min(1, n - 1), n // 4, (n - 1) // 2, n // 2, n - 1}, reverse=True)
 
 
-def strip_name(kind: str, number: int) -> str:
+def _strip_name(kind: str, number: int) -> str:
     return f"pqiso_{kind}_strip_{number}"
+
+
+def strips(
+    product: Callable[[str, int], T],
+    square: Callable[[str, int], T],
+    quotient: Callable[[str, int, int], T],
+) -> Iterator[T]:
+    """Every strip, as one architecture writes it from its name, its width and its zero limbs."""
+    for width in _WIDTHS:
+        yield product(_strip_name("product", width), width)
+        yield square(_strip_name("square", width), width)
+        yield quotient(_strip_name("quotient", width), width, 0)
+    for zero_limbs in _WIDTHS[:-1]:
+        yield quotient(_strip_name("friendly_quotient", zero_limbs), _WIDEST_STRIP, zero_limbs)
 
 
 def kernel_table(variants: Iterable[Variant]) -> str:
@@ -90,12 +106,12 @@ def strip_table() -> str:
     """The strips have the same names on every architecture."""
     declarations, rows = [], []
     for kind, numbers in (
-        ("product", WIDTHS),
-        ("square", WIDTHS),
-        ("quotient", WIDTHS),
-        ("friendly_quotient", WIDTHS[:-1]),
+        ("product", _WIDTHS),
+        ("square", _WIDTHS),
+        ("quotient", _WIDTHS),
+        ("friendly_quotient", _WIDTHS[:-1]),
     ):
-        names = ", ".join(strip_name(kind, number) for number in numbers)
+        names = ", ".join(_strip_name(kind, number) for number in numbers)
         declarations.append(f"pqiso_{kind.removeprefix('friendly_')}_strip {names};\n")
         rows.append(f"    .{kind} = {{NULL, {names}}},\n")
     return "".join([*declarations, "const pqiso_strip_table pqiso_strips = {\n", *rows, "};\n"])
