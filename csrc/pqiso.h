@@ -1,6 +1,5 @@
 /* The native interface. With its includes inlined, this file is also cffi's declaration list. */
-#ifndef PQISO_H
-#define PQISO_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -20,5 +19,3 @@
 
 #include "curves/api.h"
 #include "deuring/api.h"
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef PQISO_CSIDH_API_H
-#define PQISO_CSIDH_API_H
+#pragma once
 
 #include "field/api.h"
 
@@ -112,5 +111,3 @@ typedef struct {
  * the points are replaced by their images. Returns the number of baby steps, or a status. */
 int pqiso_csidh_probe_isogeny(const pqiso_field *f, uint64_t *pairs,
                               const pqiso_csidh_probe *probe);
-
-#endif

@@ -1,6 +1,5 @@
 /* A parameter set in native form, and what the files of this folder share. */
-#ifndef PQISO_CSIDH_GROUP_H
-#define PQISO_CSIDH_GROUP_H
+#pragma once
 
 #include "csidh/api.h"
 #include "isogeny/odd_lanes.h"
@@ -146,5 +145,3 @@ static inline void csidh_scale(pqiso_word *number, size_t limbs, uint32_t small)
     for (size_t i = 0; i < limbs; i++, carry >>= 64)
         number[i] = (pqiso_word)(carry += (pqiso_wide)number[i] * small);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What multiply.c shares with its counterpart for a spread layout on quads. */
-#ifndef PQISO_CSIDH_QUADS_H
-#define PQISO_CSIDH_QUADS_H
+#pragma once
 
 #include "csidh/group.h"
 
@@ -21,5 +20,3 @@ void pqiso_csidh_chains_on_quads(const csidh_layout *layout, pqiso_word *points,
 /* Multiplies one point by a scalar of `bits` bits. Infinity and (0, 0) give Z = 0. */
 void pqiso_csidh_ladder_on_quads(const pqiso_field *f, pqiso_word *point, const pqiso_word *curve,
                                  const pqiso_word *scalar, size_t bits);
-
-#endif

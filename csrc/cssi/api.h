@@ -1,7 +1,6 @@
 /* Generic searches for an isogeny path (thesis, chapter 6). Nothing here is secret, and all of it
  * takes variable time. A "print" is a 64-bit hash of a j-invariant, the same on every back end. */
-#ifndef PQISO_CSSI_API_H
-#define PQISO_CSSI_API_H
+#pragma once
 
 #include "field/api.h"
 #include "support/api.h"
@@ -81,5 +80,3 @@ void pqiso_cssi_search_begin(pqiso_cssi_search *search, uint64_t key);
  * `pairs`, which has room for PQISO_CSSI_PAIRS_A_THREAD a thread. */
 int pqiso_cssi_search_advance_var(pqiso_cssi_search *search, pqiso_cssi_counts *counts,
                                   uint64_t *pairs, size_t *pair_count, uint64_t steps);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fast hashing for the searches. It is not cryptographic, and need not be. */
-#ifndef PQISO_CSSI_HASH_H
-#define PQISO_CSSI_HASH_H
+#pragma once
 
 #include "support/words.h"
 
@@ -15,5 +14,3 @@ static inline uint64_t hash_mix(uint64_t x) {
 static inline uint64_t hash_below(uint64_t hash, uint64_t bound) {
     return (uint64_t)((pqiso_wide)hash * bound >> 64);
 }
-
-#endif

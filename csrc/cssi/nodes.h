@@ -1,7 +1,6 @@
 /* What the two ways down an isogeny tree share. In the field, a node is four pairs of elements: the
  * curve, P, Q and P - Q. */
-#ifndef PQISO_CSSI_NODES_H
-#define PQISO_CSSI_NODES_H
+#pragma once
 
 #include "cssi/api.h"
 #include "cssi/hash.h"
@@ -46,5 +45,3 @@ void pqiso_cssi_divide(const pqiso_field *f, pqiso_word *pairs, size_t count);
 /* The prints of the j-invariants in the first `count` lanes. */
 void pqiso_cssi_store_prints(const pqiso_field *f, uint64_t *prints, const pqiso_word *j,
                              unsigned count);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * A point is two consecutive elements (X : Z), with infinity (1 : 0). A curve is two as well:
  * (A24p : C24) = (A + 2C : 4C). Inputs and outputs are reduced, and an output may be any input. */
-#ifndef PQISO_CURVE_MONTGOMERY_H
-#define PQISO_CURVE_MONTGOMERY_H
+#pragma once
 
 #include "formulas.h"
 
@@ -61,5 +60,3 @@ void pqiso_curve_coefficient(const pqiso_field *f, pqiso_word *out, const pqiso_
  * for a point at infinity and does no harm to the others, so it is not generated. */
 void pqiso_affine3(const pqiso_field *f, pqiso_word *xs, const pqiso_word *p, const pqiso_word *q,
                    const pqiso_word *r);
-
-#endif

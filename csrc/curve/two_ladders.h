@@ -2,8 +2,7 @@
  *
  * A "packed" element holds four points, with X in an even lane and Z in the next. Everything else
  * here is the same in every lane. */
-#ifndef PQISO_CURVE_TWO_LADDERS_H
-#define PQISO_CURVE_TWO_LADDERS_H
+#pragma once
 
 #include "curve/montgomery.h"
 
@@ -37,5 +36,3 @@ void pqiso_two_ladders(const pqiso_field *f, pqiso_word *points, const pqiso_wor
  * valid. If `count` is above 4, `next` is [16]P. */
 void pqiso_odd_multiples_in_lanes(const pqiso_field *f, pqiso_word *out, pqiso_word *next,
                                   const pqiso_word *p, const pqiso_word *curve, size_t count);
-
-#endif

@@ -4,8 +4,7 @@
  * elements A, B, a4, a6; it is a Montgomery curve if a4 = 1 and a6 = 0.
  * A point is x, y, 1 and an x-only point is x, 1; infinity is all zeros. An integer is `limbs`
  * little-endian words. Functions return a status: one of support/api.h, or one of these. */
-#ifndef PQISO_CURVES_API_H
-#define PQISO_CURVES_API_H
+#pragma once
 
 #include "field/api.h"
 
@@ -103,5 +102,3 @@ int pqiso_curves_leading_var(const pqiso_field *f, uint8_t *out, const uint32_t 
 int pqiso_curves_push_var(const pqiso_field *f, uint8_t *out, const uint32_t *degrees,
                           const uint64_t *records, size_t steps, const uint8_t *points,
                           size_t count, int with_y, unsigned threads);
-
-#endif

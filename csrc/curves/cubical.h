@@ -4,8 +4,7 @@
  * The x-only formulas, with their scaling kept exact, give [n]P and [n]P + Q as multiples of the
  * zero and of Q. The ratio of those two factors is the square of a Tate pairing. For an even n,
  * half the ladder and a translation by the point of order 2 give the pairing itself. */
-#ifndef PQISO_CURVES_CUBICAL_H
-#define PQISO_CURVES_CUBICAL_H
+#pragma once
 
 #include "curves/ladders.h"
 
@@ -20,5 +19,3 @@ enum { CUBICAL_DECLINED = 100, CUBICAL_MOST_POINTS = 3 };
 int pqiso_cubical_pairings_var(const pqiso_machine *m, pqiso_word *values, const uint8_t *curve,
                                const uint8_t *points, size_t rows, size_t count, const uint64_t *n,
                                size_t limbs);
-
-#endif

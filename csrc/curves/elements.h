@@ -1,6 +1,5 @@
 /* Small conveniences for variable-time code on one lane. */
-#ifndef PQISO_CURVES_ELEMENTS_H
-#define PQISO_CURVES_ELEMENTS_H
+#pragma once
 
 #include "curves/api.h"
 #include "field/field.h"
@@ -37,5 +36,3 @@ static inline void invert_spaced(const pqiso_field *f, pqiso_word *out, const pq
         fe_copy(f, FE_AT(f, out, i), FE_AT(f, first, i * stride));
     pqiso_fe_invert_many(f, out, count, FE_AT(f, out, count));
 }
-
-#endif

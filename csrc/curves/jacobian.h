@@ -3,8 +3,7 @@
  * (x, y) -> (B x, B^2 y) takes any curve to y^2 = x^3 + a2 x^2 + a4 x + a6, whose a6 no formula
  * needs. A point there is three elements X, Y, Z, meaning (X / Z^2, Y / Z^3); infinity has
  * Z = 0. Outputs may be the same as inputs. */
-#ifndef PQISO_CURVES_JACOBIAN_H
-#define PQISO_CURVES_JACOBIAN_H
+#pragma once
 
 #include "curves/elements.h"
 
@@ -32,5 +31,3 @@ void pqiso_jacobian_add_var(const pqiso_field *f, pqiso_word *out, pqiso_word *l
 /* Gives finite points Z = 1, and makes infinity all zeros. `scratch` holds 2 * count elements. */
 void pqiso_jacobian_normalise_var(const pqiso_field *f, pqiso_word *points, size_t count,
                                   pqiso_word *scratch);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the ladders of multiples and of pairings share. They run on the executor's machine, so one
  * ladder fills the lanes if its field can be packed. */
-#ifndef PQISO_CURVES_LADDERS_H
-#define PQISO_CURVES_LADDERS_H
+#pragma once
 
 #include "curve/montgomery.h"
 #include "curves/elements.h"
@@ -39,5 +38,3 @@ static inline size_t trailing_zeros(const uint64_t *n) {
         count++;
     return count;
 }
-
-#endif

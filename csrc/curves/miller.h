@@ -1,5 +1,4 @@
-#ifndef PQISO_CURVES_MILLER_H
-#define PQISO_CURVES_MILLER_H
+#pragma once
 
 #include "curves/elements.h"
 
@@ -8,5 +7,3 @@
 int pqiso_miller_pairings_var(const pqiso_field *f, pqiso_word *values, const uint8_t *curve,
                               const uint8_t *points, size_t rows, size_t count, const uint64_t *n,
                               size_t limbs);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * It sends (x, y) to (f(x), y f'(x)). A full point is the three elements X, Z, Y, with x = X / Z
  * and y = Y / Z^2: then X and Z follow the x-only formulas, and Y only gains their Wronskian. */
-#ifndef PQISO_CURVES_STEP_H
-#define PQISO_CURVES_STEP_H
+#pragma once
 
 #include "curves/elements.h"
 #include "isogeny/odd.h"
@@ -42,5 +41,3 @@ static inline size_t record_words(const pqiso_field *f) {
 static inline size_t recorded_elements(uint32_t degree) {
     return degree < 5 ? 2 : PQISO_CURVES_RECORD_ELEMENTS;
 }
-
-#endif

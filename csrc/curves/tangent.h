@@ -1,12 +1,9 @@
 /* The ring F[e] with e^2 = 0, dressed as a field: an element is a value, then its derivative.
  * Any polynomial formula that is run over it differentiates itself. Only the ring operations,
  * selection and swapping are there. */
-#ifndef PQISO_CURVES_TANGENT_H
-#define PQISO_CURVES_TANGENT_H
+#pragma once
 
 #include "field/field.h"
 
 /* NULL without memory. Release it with pqiso_free; it must not outlive f. */
 pqiso_field *pqiso_tangent_ring(const pqiso_field *f);
-
-#endif

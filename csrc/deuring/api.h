@@ -1,7 +1,6 @@
 /* The inner loops of the Deuring correspondence. Nothing here is secret, and all of it takes
  * variable time. */
-#ifndef PQISO_DEURING_API_H
-#define PQISO_DEURING_API_H
+#pragma once
 
 #include "field/api.h"
 #include "support/api.h"
@@ -41,5 +40,3 @@ int pqiso_deuring_minimal_polynomial_var(const pqiso_field *f, uint8_t *out, con
 /* h(x), x h'(x) and x^2 h''(x) / 2, for h over Fp2. t is the generator of Fp2 inside f. */
 int pqiso_deuring_taylor_var(const pqiso_field *f, uint8_t *out, const uint8_t *x_and_t,
                              const uint8_t *polynomial, size_t length);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef PQISO_ECC_API_H
-#define PQISO_ECC_API_H
+#pragma once
 
 #include "field/api.h"
 
@@ -50,5 +49,3 @@ int pqiso_weierstrass_multiply(const pqiso_field *f, const pqiso_weierstrass *cu
                                unsigned threads, uint8_t *out, const uint8_t *scalars,
                                const uint8_t *points, const uint8_t *addends, size_t count,
                                int method);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * The including file has defined the type gf4, whose memory starts like gf4_words; GF4_ZERO,
  * GF4_ONE and GF4_U; and gf4_add, gf4_masked, gf4_times_u, gf4_mul and gf4_sqr. */
-#ifndef PQISO_ECC_GF4_H
-#define PQISO_ECC_GF4_H
+#pragma once
 
 #include <string.h>
 
@@ -85,5 +84,3 @@ GF4_FUNCTION void gf4_encode(uint8_t *bytes, gf4 element) {
     for (int i = 0; i < PQISO_KOBLITZ_BYTES; i++)
         bytes[i] = (uint8_t)(w[i / 8] >> i % 8 * 8);
 }
-
-#endif

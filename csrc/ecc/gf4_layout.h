@@ -4,8 +4,7 @@
  * instruction serves both. a and b are kept modulo z^29 f, which fills the three words exactly.
  *
  * The including file defines GF4_TARGET, the attribute that its instructions need. */
-#ifndef PQISO_ECC_GF4_LAYOUT_H
-#define PQISO_ECC_GF4_LAYOUT_H
+#pragma once
 
 #include "ecc/koblitz.h"
 
@@ -20,5 +19,3 @@ typedef struct {
 /* The two words of c z^192 = c (z^36 + z^35 + z^32 + z^29), for a vector of any width. */
 #define FOLD_LOW(c) ((c) << 29 ^ (c) << 32 ^ (c) << 35 ^ (c) << 36)
 #define FOLD_HIGH(c) ((c) >> 35 ^ (c) >> 32 ^ (c) >> 29 ^ (c) >> 28)
-
-#endif

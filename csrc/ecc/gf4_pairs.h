@@ -2,8 +2,7 @@
  *
  * The including file defines GF4_TARGET, and two carry-less products of words of pairs:
  * CLMUL(a, i, b, j) is a[i] b[j], and CLSQR(a, i) is a[i]^2. */
-#ifndef PQISO_ECC_GF4_PAIRS_H
-#define PQISO_ECC_GF4_PAIRS_H
+#pragma once
 
 #include "ecc/gf4_layout.h"
 
@@ -91,5 +90,3 @@ GF4_INLINE gf4 gf4_sqr(gf4 a) {
     return reduce(FIRSTS(one0, u0), SECONDS(one0, u0), FIRSTS(one1, u1), SECONDS(one1, u1),
                   FIRSTS(one2, u2), SECONDS(one2, u2));
 }
-
-#endif

@@ -2,8 +2,7 @@
  *
  * t is the endomorphism tau-bar, (x, y) -> (x^2, y^2 + u^2 x^2), for which t^2 = t - 2. The group
  * has order 2 * 653 * r, and the subgroup of order r is the kernel of delta = d0 + d1 t. */
-#ifndef PQISO_ECC_KOBLITZ_H
-#define PQISO_ECC_KOBLITZ_H
+#pragma once
 
 #include "ecc/api.h"
 #include "support/cpu.h"
@@ -45,6 +44,4 @@ typedef struct {
 extern const koblitz_kernel pqiso_koblitz_portable;
 #if PQISO_X86_64
 extern const koblitz_kernel pqiso_koblitz_clmul, pqiso_koblitz_vpclmul;
-#endif
-
 #endif

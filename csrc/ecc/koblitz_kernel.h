@@ -2,8 +2,7 @@
  *
  * Points are in lambda coordinates: x = X/Z and x + y/x = L/Z, with Z = 0 at infinity. These miss
  * only the point of order 2, which no sum of points of odd order reaches. */
-#ifndef PQISO_ECC_KOBLITZ_KERNEL_H
-#define PQISO_ECC_KOBLITZ_KERNEL_H
+#pragma once
 
 #include "ecc/gf4.h"
 
@@ -182,5 +181,3 @@ GF4_FUNCTION int kernel_check_var(const koblitz_expansion *delta, const uint8_t 
     return gf4_is_zero(right_to_left(delta, &p, 0).z) ? PQISO_POINT_VALID
                                                       : PQISO_POINT_OUTSIDE_SUBGROUP;
 }
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A point is three consecutive elements X, Y, Z, with Z = 0 at infinity. An affine point has Z = 1
  * unless it is infinity. Outputs may be the same as inputs. */
-#ifndef PQISO_ECC_WEIERSTRASS_H
-#define PQISO_ECC_WEIERSTRASS_H
+#pragma once
 
 #include "ecc/api.h"
 #include "field/field.h"
@@ -87,5 +86,3 @@ static inline int ec_add_infinity_var(const pqiso_field *f, pqiso_word *p, const
     ec_copy(f, p, q);
     return 1;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Programs: flat lists of instructions on slots. A slot holds a bundle of up to four elements of
  * Fp2 or eight of Fp, such as a point, a curve or an isogeny's constants. */
-#ifndef PQISO_EXECUTOR_API_H
-#define PQISO_EXECUTOR_API_H
+#pragma once
 
 #include "field/api.h"
 
@@ -154,5 +153,3 @@ int pqiso_program_run(const pqiso_program *program, unsigned threads, size_t cou
 int pqiso_secret_sample(uint8_t *keys, size_t stride, size_t count, size_t size,
                         const uint8_t *bound, unsigned step, unsigned first);
 int pqiso_secret_check(const uint8_t *key, size_t size, const uint8_t *largest, unsigned step);
-
-#endif

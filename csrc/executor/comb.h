@@ -4,8 +4,7 @@
  * fails only if the sum or difference of its operands has order 2 or 4. Here both are P plus a
  * multiple of Q, so it cannot fail when (P, Q) is a basis of a torsion of odd order or beyond 4.
  * The executor knows no curve, so routines/comb.c supplies these functions. */
-#ifndef PQISO_EXECUTOR_COMB_H
-#define PQISO_EXECUTOR_COMB_H
+#pragma once
 
 #include "executor/machine.h"
 
@@ -19,5 +18,3 @@ int pqiso_comb_table_new(pqiso_comb_table **table, const pqiso_machine *m,
 /* The result is a Montgomery point. `scratch` holds two bundles. */
 void pqiso_comb(const pqiso_machine *m, const pqiso_comb_table *table, pqiso_word *out,
                 const pqiso_scalars *k, pqiso_word *scratch);
-
-#endif

@@ -1,6 +1,5 @@
 /* A program's own routines: formulas that arrive as data, and are interpreted step by step. */
-#ifndef PQISO_EXECUTOR_INTERPRETER_H
-#define PQISO_EXECUTOR_INTERPRETER_H
+#pragma once
 
 #include "executor/machine.h"
 
@@ -29,5 +28,3 @@ void pqiso_own_routine_release(pqiso_own_routine *own);
 pqiso_mask pqiso_own_routine_run(const pqiso_own_routine *own, pqiso_word *const out[],
                                  const pqiso_word *in[], uint32_t count, pqiso_word *scratch,
                                  const volatile int *interrupted);
-
-#endif

@@ -3,8 +3,7 @@
  * After i bits, R = P + [k mod 2^i]Q and D = R - [2^i]Q. A one adds [2^i]Q to R, and a zero takes
  * it from D; either way the other of the two is the difference that x-only addition needs.
  * The executor knows no curve, so routines/ladder.c supplies these functions. */
-#ifndef PQISO_EXECUTOR_LADDER_H
-#define PQISO_EXECUTOR_LADDER_H
+#pragma once
 
 #include "executor/machine.h"
 
@@ -21,5 +20,3 @@ pqiso_ladder_table *pqiso_ladder_table_new(const pqiso_machine *m, const pqiso_w
 
 void pqiso_fixed_ladder(const pqiso_machine *m, const pqiso_ladder_table *table, pqiso_word *out,
                         const pqiso_word *const in[], const pqiso_scalars *k, pqiso_word *scratch);
-
-#endif

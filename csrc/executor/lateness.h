@@ -3,8 +3,7 @@
  * A member that the system has put aside holds up the others at every hand-over. It learns of that
  * when it runs again, from the time that passed beyond its own CPU time. The team then stops, the
  * caller finishes alone, and later calls stay on one thread for a while. */
-#ifndef PQISO_EXECUTOR_LATENESS_H
-#define PQISO_EXECUTOR_LATENESS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -23,5 +22,3 @@ int pqiso_stopwatch_is_late(pqiso_stopwatch *stopwatch);
 
 /* For the caller, after the team has closed. */
 void pqiso_stopwatch_close(const pqiso_stopwatch *stopwatch, int was_late);
-
-#endif

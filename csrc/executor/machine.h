@@ -1,7 +1,6 @@
 /* Bundles, and routines on them, in either layout: consecutive elements of the field, or packed in
  * the lanes of one register. Nothing above this file knows which. */
-#ifndef PQISO_EXECUTOR_MACHINE_H
-#define PQISO_EXECUTOR_MACHINE_H
+#pragma once
 
 #include "executor/api.h"
 #include "packed/packed.h"
@@ -81,5 +80,3 @@ void pqiso_machine_select(const pqiso_machine *m, pqiso_word *out, pqiso_mask it
 /* Exchanges two points, for the items of the mask. */
 void pqiso_machine_swap_points(const pqiso_machine *m, pqiso_word *p, pqiso_word *q,
                                pqiso_mask items);
-
-#endif

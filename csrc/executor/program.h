@@ -1,5 +1,4 @@
-#ifndef PQISO_EXECUTOR_PROGRAM_H
-#define PQISO_EXECUTOR_PROGRAM_H
+#pragma once
 
 #include "executor/comb.h"
 #include "executor/interpreter.h"
@@ -65,5 +64,3 @@ int pqiso_program_run_items(const pqiso_program *program, unsigned threads, pqis
 typedef int pqiso_group_task(void *context, size_t first, unsigned count, unsigned threads);
 int pqiso_for_each_group(const pqiso_program *program, unsigned threads, size_t count,
                          pqiso_group_task *task, void *context);
-
-#endif

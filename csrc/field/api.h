@@ -1,5 +1,4 @@
-#ifndef PQISO_FIELD_API_H
-#define PQISO_FIELD_API_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -98,5 +97,3 @@ enum {
 };
 void pqiso_field_probe(const pqiso_field *f, int operation, uint64_t *out, const uint64_t *a,
                        const uint64_t *b, size_t repeat);
-
-#endif

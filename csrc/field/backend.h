@@ -1,6 +1,5 @@
 /* What field.c needs from a back end, and the helpers that the back ends share. */
-#ifndef PQISO_FIELD_BACKEND_H
-#define PQISO_FIELD_BACKEND_H
+#pragma once
 
 #include "field/field.h"
 #include "support/cpu.h"
@@ -46,5 +45,3 @@ PQISO_INLINE void plain_put_digit(pqiso_word *x, size_t limbs, unsigned bits, si
     if (shift && at + 1 < limbs)
         x[at + 1] |= digit >> (64 - shift);
 }
-
-#endif

@@ -10,8 +10,7 @@
  * with pqiso_fe_equal. Outputs may be the same as inputs. Everything here takes time independent of
  * the values and masks, except where its name ends in _var, and except in a field with a `modulus`,
  * which is for public values only. */
-#ifndef PQISO_FIELD_FIELD_H
-#define PQISO_FIELD_FIELD_H
+#pragma once
 
 #include <stdatomic.h>
 #include <string.h>
@@ -234,5 +233,3 @@ pqiso_mask pqiso_fe_sqrt_var(const pqiso_field *f, pqiso_word *out, const pqiso_
 static inline void fe_burn_stack(const pqiso_field *f) {
     pqiso_burn_stack((f->lanes > 1 ? 16384 : 4096) + 48 * f->words * sizeof(pqiso_word));
 }
-
-#endif

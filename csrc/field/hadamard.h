@@ -1,6 +1,5 @@
 /* Hadamard transforms that reduce once, at their end: what the back ends' versions share. */
-#ifndef PQISO_FIELD_HADAMARD_H
-#define PQISO_FIELD_HADAMARD_H
+#pragma once
 
 #include "field/backend.h"
 
@@ -49,5 +48,3 @@ pqiso_word pqiso_top_reciprocal(const pqiso_field *f);
 
 /* For a one-lane field with a spare bit. Its constants must have room for those of scalar.h. */
 void pqiso_scalar_hadamard_setup(pqiso_field *f);
-
-#endif

@@ -1,6 +1,5 @@
 /* One-lane products that are too large to unroll: a whole product first, and then its reduction. */
-#ifndef PQISO_FIELD_LARGE_H
-#define PQISO_FIELD_LARGE_H
+#pragma once
 
 #include "field/scalar.h"
 
@@ -69,5 +68,3 @@ PQISO_INLINE void large_fp2_mul(const pqiso_field *f, size_t size, pqiso_wide_pr
     reduce(fp, out, real);
     reduce(fp, out + n, imaginary);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Roots of any degree, with a fixed choice among them. All of it takes variable time. */
-#ifndef PQISO_FIELD_ROOTS_H
-#define PQISO_FIELD_ROOTS_H
+#pragma once
 
 #include "field/field.h"
 
@@ -16,5 +15,3 @@ pqiso_mask pqiso_fe_residue_sqrt_var(const pqiso_field *f, pqiso_word *out, cons
  * lanes that have so many. f is the field of `roots`, with any number of lanes. */
 pqiso_mask pqiso_fe_root_var(const pqiso_field *f, const pqiso_roots *roots, pqiso_word *out,
                              const pqiso_word *a, unsigned index);
-
-#endif

@@ -4,8 +4,7 @@
  * final subtraction: the largest sum that a kernel reduces is (8p)^2, and (8p)^2 / R + p <= 2p.
  * Otherwise B = p and products are "exact": they end with a conditional subtraction. Loose values
  * are below 2B; without two spare bits for Fp, or four for Fp2, they are simply reduced. */
-#ifndef PQISO_FIELD_SCALAR_H
-#define PQISO_FIELD_SCALAR_H
+#pragma once
 
 #include "field/backend.h"
 
@@ -56,5 +55,3 @@ extern pqiso_transform_kernel *const pqiso_transform_kernels[SCALAR_MOST_UNROLLE
 
 /* Replaces the kernels that assembly does better. */
 void pqiso_assembly_kernels(const pqiso_field *f, pqiso_kernels *kernels);
-
-#endif

@@ -1,7 +1,6 @@
 /* The secret point in the SIDH of Costello, Longa and Naehrig, as in the formula cln.secret_point.
  */
-#ifndef PQISO_ISOGENY_CLN_H
-#define PQISO_ISOGENY_CLN_H
+#pragma once
 
 #include "curve/montgomery.h"
 
@@ -9,5 +8,3 @@
  * tau is the distortion map. The scalars are as for pqiso_ladder. */
 void pqiso_secret_point(const pqiso_field *f, pqiso_word *out, const pqiso_word *p,
                         const pqiso_word *scalars, size_t stride, size_t bits);
-
-#endif

@@ -11,8 +11,7 @@
  * Points and curves are as in curve/montgomery.h. The sums (X - Z : X + Z) of a point are its
  * twisted Edwards (Y : Z) on the curve (a, d) = (A + 2C, A - 2C), and kernels are kept in that
  * form. Images are Costello and Hisil's. The time depends only on the shape. */
-#ifndef PQISO_ISOGENY_ODD_H
-#define PQISO_ISOGENY_ODD_H
+#pragma once
 
 #include "curve/montgomery.h"
 
@@ -90,5 +89,3 @@ void pqiso_odd_codomain_montgomery(const pqiso_field *f, pqiso_word *out,
  * points and evaluation take those as they are, and this gives the codomain in the same form. */
 void pqiso_odd_codomain_w(const pqiso_field *f, pqiso_word *out, const pqiso_odd_kernel *kernel,
                           const pqiso_word *curve);
-
-#endif

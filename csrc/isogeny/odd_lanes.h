@@ -1,7 +1,6 @@
 /* One odd-degree isogeny over Fp, spread over the lanes of a lane back end. Inputs and outputs are
  * the same in every lane. Each lane takes an eighth of the kernel, or one of eight baby steps. */
-#ifndef PQISO_ISOGENY_ODD_LANES_H
-#define PQISO_ISOGENY_ODD_LANES_H
+#pragma once
 
 #include "isogeny/odd.h"
 
@@ -17,5 +16,3 @@ size_t pqiso_odd_lanes_scratch_words(const pqiso_field *f, const pqiso_odd_shape
 void pqiso_odd_lanes_isogeny(const pqiso_field *f, pqiso_word *out, const pqiso_odd_shape *shape,
                              pqiso_word *scratch, const pqiso_word *generator, uint32_t degree,
                              const pqiso_word *in, size_t count);
-
-#endif

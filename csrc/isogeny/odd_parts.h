@@ -1,6 +1,5 @@
 /* What the files behind odd.h share. */
-#ifndef PQISO_ISOGENY_ODD_PARTS_H
-#define PQISO_ISOGENY_ODD_PARTS_H
+#pragma once
 
 #include "isogeny/odd.h"
 
@@ -50,5 +49,3 @@ void pqiso_odd_image_products(const pqiso_field *f, pqiso_word *out, const pqiso
  * with a and d in different lanes. The pair (a, d) is at `bases`, and (d, a) one element on. */
 void pqiso_odd_raise(const pqiso_field *f, size_t width, pqiso_word *products,
                      const pqiso_word *bases, const pqiso_odd_kernel *kernel);
-
-#endif

@@ -5,8 +5,7 @@
  * of `constants` for pqiso_evalN, which also takes loose ones. The kernel of degree 2 must not be
  * (0, 0), nor that of degree 4 lie above it. Only degree 5 reads the domain. The codomain may
  * replace the domain or the kernel point, and an image its point. */
-#ifndef PQISO_ISOGENY_SMALL_H
-#define PQISO_ISOGENY_SMALL_H
+#pragma once
 
 #include "curve/montgomery.h"
 
@@ -14,5 +13,3 @@ enum { PQISO_SMALL_CONSTANTS = 4 };
 
 typedef void pqiso_construction(const pqiso_field *f, pqiso_word *codomain, pqiso_word *constants,
                                 const pqiso_word *kernel, const pqiso_word *domain);
-
-#endif

@@ -1,7 +1,6 @@
 /* The giant and baby steps of square-root Velu; formulas/_montgomery/sqrt_velu.py has the
  * mathematics. Callers want odd.h. */
-#ifndef PQISO_ISOGENY_SQRT_VELU_H
-#define PQISO_ISOGENY_SQRT_VELU_H
+#pragma once
 
 #include "isogeny/odd_parts.h"
 
@@ -30,5 +29,3 @@ void pqiso_sqrt_velu_codomain_products(const pqiso_field *f, pqiso_word *out,
                                        const pqiso_odd_kernel *kernel);
 void pqiso_sqrt_velu_image_products(const pqiso_field *f, pqiso_word *out,
                                     const pqiso_odd_kernel *kernel, const pqiso_word *sums);
-
-#endif

@@ -1,7 +1,6 @@
 /* The interpreter of packed formulas over Fp, as a template in the number of digits. Each lane is
  * an element of its own, so a step only makes its factors and then calls the field's product. */
-#ifndef PQISO_PACKED_OVER_FP_H
-#define PQISO_PACKED_OVER_FP_H
+#pragma once
 
 #include "packed/steps.h"
 
@@ -56,5 +55,3 @@ LANE_INLINE void run_formula_over_fp(const pqiso_field *f, size_t n, const packe
         }
     }
 }
-
-#endif

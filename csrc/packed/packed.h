@@ -4,8 +4,7 @@
  * their real parts in the even lanes. A formula is a list of steps, which pqiso/_compiler/packing
  * derives from the Python formula and proves the bounds of. The steps are the same for every back
  * end, and an engine runs them on one kind of digits. */
-#ifndef PQISO_PACKED_PACKED_H
-#define PQISO_PACKED_PACKED_H
+#pragma once
 
 #include "field/field.h"
 
@@ -84,5 +83,3 @@ packed_engine pqiso_ifma_emulated_packed(const pqiso_field *fp, unsigned degree)
 
 /* For any field on digits in doubles. */
 packed_engine pqiso_quads_packed(const pqiso_field *fp, unsigned degree);
-
-#endif

@@ -3,8 +3,7 @@
  * At these sizes one product cannot keep the multiplier busy, since each of its columns is a chain
  * of dependent instructions. So two independent steps run as one wherever the formula pairs them.
  */
-#ifndef PQISO_PACKED_SHORT_H
-#define PQISO_PACKED_SHORT_H
+#pragma once
 
 #include "packed/steps.h"
 
@@ -142,5 +141,3 @@ LANE_INLINE void run_short_formula(const pqiso_field *f, size_t n, size_t z,
         }
     }
 }
-
-#endif

@@ -3,8 +3,7 @@
  * A step is short, so what matters is the delay between one step's last row and the next one's
  * first. Hence results keep their carries, and the later operand is made a digit a row, with
  * the next row's column fetched ahead. */
-#ifndef PQISO_PACKED_STEPS_H
-#define PQISO_PACKED_STEPS_H
+#pragma once
 
 #include "field/lanes/arithmetic.h"
 #include "packed/packed.h"
@@ -258,5 +257,3 @@ LANE_INLINE void run_formula(const pqiso_field *f, size_t n, size_t z,
 extern packed_runner *const pqiso_long_runners[][ZERO_LEVELS];
 extern packed_runner *const pqiso_short_runners[][ZERO_LEVELS];
 extern packed_runner *const pqiso_runners_over_fp[];
-
-#endif

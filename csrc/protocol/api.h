@@ -1,5 +1,4 @@
-#ifndef PQISO_PROTOCOL_API_H
-#define PQISO_PROTOCOL_API_H
+#pragma once
 
 #include "executor/api.h"
 
@@ -41,5 +40,3 @@ void pqiso_mike_hash(uint8_t *secrets, const uint8_t *invariants, size_t count, 
 
 /* Whether an encoded element is a square. */
 int pqiso_mike_is_square(const pqiso_field *f, const uint8_t *element);
-
-#endif

@@ -1,8 +1,7 @@
 /* The two choices of SQIsign that depend on how elements of Fp[i] are written, so that no formula
  * can make them. The rest of verification is a program: see pqiso/sqisign/_writing.py. Everything
  * here is public, and takes variable time. */
-#ifndef PQISO_SQISIGN_CHOICES_H
-#define PQISO_SQISIGN_CHOICES_H
+#pragma once
 
 #include "field/field.h"
 
@@ -12,5 +11,3 @@ pqiso_unary pqiso_sqisign_root_var;
 
 /* The largest of three elements and their negatives, comparing imaginary parts first. */
 pqiso_unary pqiso_sqisign_largest_var;
-
-#endif

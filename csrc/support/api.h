@@ -1,5 +1,4 @@
-#ifndef PQISO_SUPPORT_API_H
-#define PQISO_SUPPORT_API_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -54,5 +53,3 @@ void pqiso_hand_over_idly(unsigned count);
 /* For the constant-time check: `mark` is told whenever memory becomes secret or public. */
 void pqiso_set_secret_marker(void (*mark)(const void *memory, size_t size, int secret));
 void pqiso_mark_secret(const uint8_t *memory, size_t size, int secret);
-
-#endif

@@ -1,6 +1,5 @@
 /* What this CPU and its operating system can run. */
-#ifndef PQISO_SUPPORT_CPU_H
-#define PQISO_SUPPORT_CPU_H
+#pragma once
 
 /* The assembly follows the System V calling convention. */
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -33,5 +32,3 @@ enum {
 
 /* Whether all of the given features are usable. */
 int pqiso_cpu_has(unsigned features);
-
-#endif

@@ -1,6 +1,5 @@
 /* Handling secrets without branching on them. */
-#ifndef PQISO_SUPPORT_SECRET_H
-#define PQISO_SUPPORT_SECRET_H
+#pragma once
 
 #include "support/api.h"
 
@@ -74,5 +73,3 @@ static inline void ct_replace_bytes(uint64_t bit, uint8_t *out, const uint8_t *o
 
 /* Wipes the `size` bytes of stack below the caller, where its callees left their temporaries. */
 void pqiso_burn_stack(size_t size);
-
-#endif

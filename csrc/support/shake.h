@@ -1,6 +1,5 @@
 /* SHAKE256 (FIPS 202), a piece at a time. Start from a zeroed state; absorb, then squeeze. */
-#ifndef PQISO_SUPPORT_SHAKE_H
-#define PQISO_SUPPORT_SHAKE_H
+#pragma once
 
 #include "support/api.h"
 
@@ -18,5 +17,3 @@ void pqiso_shake256_of_two(uint8_t *out, size_t out_size, const uint8_t *a, size
                            const uint8_t *b, size_t b_size);
 
 void pqiso_sha3_256(uint8_t out[32], const uint8_t *in, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* Ending a long call early, for Ctrl-C. */
-#ifndef PQISO_SUPPORT_STOP_H
-#define PQISO_SUPPORT_STOP_H
+#pragma once
 
 #include "support/api.h"
 
@@ -10,5 +9,3 @@ const volatile int *pqiso_stop_flag(void);
 static inline int asked_to_stop(void) {
     return *pqiso_stop_flag();
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* With pool.c, the only code that touches OpenMP. Without it, everything runs on the calling
  * thread. */
-#ifndef PQISO_SUPPORT_THREADS_H
-#define PQISO_SUPPORT_THREADS_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -19,5 +18,3 @@ int pqiso_parallel_for(unsigned threads, size_t count, int (*task)(void *context
 
 /* Waits until the counter reaches `target` and returns its value. Spins briefly, then yields. */
 unsigned pqiso_await(const atomic_uint *counter, unsigned target);
-
-#endif

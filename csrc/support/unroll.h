@@ -1,6 +1,5 @@
 /* Asking gcc and clang alike to unroll a loop. */
-#ifndef PQISO_SUPPORT_UNROLL_H
-#define PQISO_SUPPORT_UNROLL_H
+#pragma once
 
 #define PQISO_PRAGMA(text) _Pragma(#text)
 
@@ -14,6 +13,4 @@
 #else
 #define PQISO_UNROLL(most) PQISO_PRAGMA(GCC unroll most)
 #define PQISO_NO_UNROLL PQISO_PRAGMA(GCC unroll 1)
-#endif
-
 #endif

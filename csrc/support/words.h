@@ -1,7 +1,6 @@
 /* Integers as runs of 64-bit words, least significant first. The target is little-endian, so those
  * are also the integer's bytes in order. Only names that end in _var take variable time. */
-#ifndef PQISO_SUPPORT_WORDS_H
-#define PQISO_SUPPORT_WORDS_H
+#pragma once
 
 #include "support/secret.h"
 #include "support/unroll.h"
@@ -94,5 +93,3 @@ static inline int words_capped_var(const pqiso_word *x, size_t n, int most) {
     n = words_in_use_var(x, n);
     return n == 0 ? 0 : n == 1 && x[0] < (pqiso_word)most ? (int)x[0] : most;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The step of curve/two_ladders.c. It is written on the lanes' digits, since forming its operands
  * through the field interface would take sixteen passes over memory, not three. */
-#ifndef PQISO_CURVE_TWO_LADDERS_STEP_H
-#define PQISO_CURVE_TWO_LADDERS_STEP_H
+#pragma once
 
 #include "field/field.h"
 
@@ -19,5 +18,3 @@ typedef void two_ladders_step(const pqiso_field *f, pqiso_word *state, const pqi
 two_ladders_step pqiso_quads_two_ladders_step;
 two_ladders_step *pqiso_ifma_two_ladders_step(const pqiso_field *f);
 two_ladders_step *pqiso_ifma_emulated_two_ladders_step(const pqiso_field *f);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fields of any degree, and single operations on their elements. All of it takes variable time. */
-#ifndef PQISO_FIELD_GENERAL_API_H
-#define PQISO_FIELD_GENERAL_API_H
+#pragma once
 
 #include "field/api.h"
 
@@ -28,5 +27,3 @@ void pqiso_general_frobenius(const pqiso_field *f, uint64_t *out, const uint64_t
                              unsigned times);
 void pqiso_general_invert_var(const pqiso_field *f, uint64_t *out, const uint64_t *a);
 void pqiso_general_write_norm_var(const pqiso_field *f, uint8_t *number, const uint64_t *a);
-
-#endif

@@ -5,8 +5,7 @@
  * no reduction, reduces modulo m, and only then reduces each coefficient modulo p. That takes one
  * more digit than p has, so a coefficient c is held as c R' with R' = 2^(52 (digits + 1)). To the
  * base, it therefore looks like c times a constant, the "scale". */
-#ifndef PQISO_FIELD_GENERAL_GENERAL_H
-#define PQISO_FIELD_GENERAL_GENERAL_H
+#pragma once
 
 #include "field/backend.h"
 #include "field/general/api.h"
@@ -85,5 +84,3 @@ void pqiso_general_norm_var(const pqiso_field *f, pqiso_word *out, const pqiso_w
 
 /* A square root if there is one. out and a must differ. */
 void pqiso_general_sqrt_var(const pqiso_field *f, pqiso_word *out, const pqiso_word *a);
-
-#endif

@@ -7,8 +7,7 @@
  * signed word for n < 341.
  *
  * Every function here is a template in n: a constant unrolls it, and a variable leaves a loop. */
-#ifndef PQISO_FIELD_LANES_ARITHMETIC_H
-#define PQISO_FIELD_LANES_ARITHMETIC_H
+#pragma once
 
 #include "field/lanes/vector.h"
 #include "tuning.h"
@@ -166,5 +165,3 @@ LANE_INLINE void lanes_montgomery(const pqiso_field *f, size_t n, size_t z, vect
  * be below 2^52, as must those that fe_mul gets at such a size. */
 void LANE_NAME(large_dot)(const pqiso_field *f, vector *out, const vector *a, const vector *b,
                           const vector *c, const vector *d);
-
-#endif

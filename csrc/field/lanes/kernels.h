@@ -1,7 +1,6 @@
 /* The field operations on lanes, as templates, and the macro that makes a set of them for one size.
  */
-#ifndef PQISO_FIELD_LANES_KERNELS_H
-#define PQISO_FIELD_LANES_KERNELS_H
+#pragma once
 
 #include "field/lanes/strips.h"
 
@@ -152,5 +151,3 @@ typedef struct {
 
 /* By digits, for the sizes that are unrolled. */
 extern const lane_kernels *const pqiso_ifma_kernels[LANE_MOST_UNROLLED + 1];
-
-#endif

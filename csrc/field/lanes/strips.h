@@ -1,7 +1,6 @@
 /* The pieces of a large lane product. A strip multiplies any number of digits by `width` of them,
  * few enough that its window of columns stays in registers. Each is a template in the width. */
-#ifndef PQISO_FIELD_LANES_STRIPS_H
-#define PQISO_FIELD_LANES_STRIPS_H
+#pragma once
 
 #include "field/lanes/arithmetic.h"
 
@@ -123,6 +122,4 @@ STRIPS(looped, width, 1)
 #else
 extern const lane_strips *const pqiso_ifma_strips[WIDEST_STRIP + 1];
 #define STRIPS_OF(width) pqiso_ifma_strips[width]
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 /* The few AVX-512 operations that the lane code uses, on eight 64-bit lanes. With PQISO_EMULATE
  * defined they are plain C, so that any CPU can test the lane code and valgrind can check it. */
-#ifndef PQISO_FIELD_LANES_VECTOR_H
-#define PQISO_FIELD_LANES_VECTOR_H
+#pragma once
 
 #include "field/backend.h"
 
@@ -144,5 +143,4 @@ static inline pqiso_mask v_zero_lanes(vector a) {
     return mask;
 }
 
-#endif
 #endif

@@ -12,8 +12,7 @@
  * Every double is an integer below 2^106 in size, or one times a constant above 2^-200. So none is
  * subnormal, infinite or NaN, which are the only doubles on which a CPU's sums, products and
  * roundings take another time. Nothing is ever divided by a secret. */
-#ifndef PQISO_FIELD_QUADS_QUADS_H
-#define PQISO_FIELD_QUADS_QUADS_H
+#pragma once
 
 #include "field/quads/vector.h"
 
@@ -187,5 +186,3 @@ QUAD_INLINE void quads_fp2_sqr(const quad_constants *k, size_t n, size_t stride,
     quads_product(k, imaginary, twice, a + stride);
     quads_reduce_two(k, out, real, out + stride, imaginary);
 }
-
-#endif

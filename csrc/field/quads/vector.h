@@ -1,7 +1,6 @@
 /* The few instructions that C code on quads needs beside +, - and *. This file and the generator's
  * printer are all that know the instruction set. Include it only if PQISO_QUADS. */
-#ifndef PQISO_FIELD_QUADS_VECTOR_H
-#define PQISO_FIELD_QUADS_VECTOR_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -108,5 +107,3 @@ QUAD_INLINE void quads_leave(unsigned mode) {
         _mm_setcsr(mode);
     _mm256_zeroupper();
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Striped products: one large value with its digits side by side in the lanes. Elements are those
  * of the one-lane back ends, and each product converts its operands to digits and back. */
-#ifndef PQISO_FIELD_STRIPED_STRIPED_H
-#define PQISO_FIELD_STRIPED_STRIPED_H
+#pragma once
 
 #include "field/scalar.h"
 
@@ -25,5 +24,3 @@ static inline size_t striped_table_words(const pqiso_field *f) {
 /* Replaces the products. At degree 1, it also fills in the tables. */
 void pqiso_ifma_striped_setup(const pqiso_field *f, pqiso_kernels *kernels);
 void pqiso_ifma_emulated_striped_setup(const pqiso_field *f, pqiso_kernels *kernels);
-
-#endif
