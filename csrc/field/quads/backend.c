@@ -226,11 +226,11 @@ QUAD_TARGET static void set_number(const pqiso_field *f, quad_constants *k, size
 
 QUAD_TARGET static void set_numbers(const pqiso_field *f, quad_constants *k) {
     const size_t n = f->digits, limbs = f->digit_bits * n / 64 + 1;
-    pqiso_word x[limbs];
+    pqiso_word x[limbs + 1];
     set_number(f, k, QUAD_P, f->p, f->limbs);
     memset(x, 0, sizeof x);
     x[0] = 1;
-    words_add(f->limbs, x, x, f->p); /* no carry: 2^(64n) - 1 is not prime */
+    x[f->limbs] = words_add(f->limbs, x, x, f->p);
     set_number(f, k, QUAD_PLUS_ONE, x, limbs);
     pqiso_plain_negated_inverse(x, limbs, f->p, f->limbs);
     set_number(f, k, QUAD_INVERSE, x, limbs);
