@@ -117,6 +117,19 @@ def test_kernel_polynomials_in_characteristic_3(F):
     assert E.isogeny(E(0, 0)).kernel_polynomial() == [0, 1]
 
 
+def test_maps_that_characteristic_3_keeps_from_splitting_stay_whole():
+    E = Curve(Fp2(3), 0)
+    kills_every_x = E.isogeny([0, -1, 0, 0, 0, 0, 0, 0, 0, 1])
+    assert not any(kills_every_x.map(E.x_point(x) for x in E.field))
+    assert kills_every_x.steps() == [kills_every_x]
+
+    E = Curve(Fp(3), 0)
+    with pytest.raises(InvalidParameters, match="no Montgomery form"):
+        E.isogeny(2 * E(2, 1))
+    (step,) = (phi := E.isogeny(E(2, 1))).steps()
+    assert (step.degree, step.codomain, step.x_map()) == (4, phi.codomain, phi.x_map())
+
+
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="this reads Linux's /proc")
 def test_kernel_polynomials_leak_no_memory():
     E = Curve(Fp2(2**216 * 3**137 - 1), 6)

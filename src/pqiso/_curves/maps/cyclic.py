@@ -199,7 +199,10 @@ class Cyclic(Stage):
     def steps(self) -> list[list[Stage]]:
         if len(primes := step_primes(self.degree)) == 1:
             return [[self]]
-        steps, _ = walk_strategy(self.kernel, primes, self._step)
+        try:
+            steps, _ = walk_strategy(self.kernel, primes, self._step)
+        except NoMontgomeryForm:
+            return [[self]]
         steps[-1].append(Isomorphism.closing([stage for step in steps for stage in step], self))
         return steps
 
@@ -207,6 +210,8 @@ class Cyclic(Stage):
         try:
             return [Cyclic(generator, ell, [], self.engine)]
         except NoMontgomeryForm:  # a curve on the way may lack one, though the last curve has it
+            if self.domain.field.p == 3:  # and then it has no short Weierstrass form either
+                raise
             leave = Isomorphism.to_weierstrass(equation(generator))
             return [leave, Cyclic(leave.push([generator])[0].x_only(), ell, [], self.engine)]
 

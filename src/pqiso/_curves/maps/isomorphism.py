@@ -4,15 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
-from ..._fields import Field, FieldElement, both_roots, quadratic_roots, ring_over, roots, sort_key
+from ..._fields import (
+    Field,
+    FieldElement,
+    NoSolution,
+    both_roots,
+    quadratic_roots,
+    ring_over,
+    roots,
+    sort_key,
+)
 from ..group.equation import Equation, Kind, equation
 from ..group.extensions import curve_over
 from ..group.montgomery_forms import refuse_characteristic_3
 from ..group.point import Point, XPoint, make_x_point, rescaled
 from .stage import Points, Recipe, Stage, XMap, push_all, separable_pullback
+
+# If a kernel lacks any x-coordinate in the field, it lacks about a quarter of them or more.
+_MAX_SAMPLES = 256
 
 
 @dataclass(eq=False)
@@ -58,8 +69,10 @@ class Isomorphism(Stage):
             return cls.with_pullback(middle, end, u)
         # In characteristic 3 the pullback does not fix the shift of x, so a point must.
         x_scale = end.B / (middle.B * u * u)
-        points = (make_x_point(whole.domain, end.context.sample(index)) for index in count())
-        point = next(P for P in points if whole.push([P])[0])
+        xs = map(end.context.sample, range(_MAX_SAMPLES))
+        points = (make_x_point(whole.domain, x) for x in xs)
+        if (point := next((P for P in points if whole.push([P])[0]), None)) is None:
+            raise NoSolution("the kernel holds every x-coordinate in the field")
         root = push_all(stages, [point])[0].x - whole.push([point])[0].x / x_scale
         return cls(middle, end, root, x_scale, x_scale / u)
 
