@@ -29,6 +29,7 @@ from pqiso import (
 from pqiso._curves import equation
 from pqiso._curves.group import pari
 from pqiso._curves.maps import chain, kernels, plans
+from pqiso._curves.maps.prime_degree.factoring import factored_kernels
 from pqiso._native.isogeny_runs import RunRecords
 
 TINY = [Fp(5), Fp(7), Fp(37), Fp2(5), Fp2(7), GF(5, 3)]
@@ -311,3 +312,24 @@ def test_bad_requests():
     ]:
         with pytest.raises(error, match=message):
             mistake()
+
+
+@pytest.mark.parametrize("ell", [3, 5, 7])
+def test_factoring_finds_the_same_kernels_as_the_eigenspaces(ell):
+    counts = set()
+    for j in range(37):
+        E = EllipticCurve(Fp(37), j=j)
+        expected = [phi.kernel_polynomial() for phi in E.isogenies_prime_degree(ell)]
+        found = factored_kernels(equation(E), ell)
+        assert sorted(found, key=repr) == sorted(expected, key=repr)
+        counts.add(len(found))
+    assert len(counts) > 1
+
+
+def test_a_dual_that_is_found_point_by_point_has_its_rational_function():
+    E = EllipticCurve(Fp(5), [2, 1])
+    dual = E.isogeny(E.point_of_order(7)).dual().change_field(GF(5, 3))
+    numerator, denominator = dual.x_map()
+    for x in GF(5, 3):
+        image, bottom = dual(dual.domain.x_point(x)), value(denominator, x)
+        assert image.x == value(numerator, x) / bottom if bottom else not image

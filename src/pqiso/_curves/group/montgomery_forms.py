@@ -20,6 +20,19 @@ def refuse_characteristic_3(field: Field) -> None:
         raise InvalidParameters("this needs a short Weierstrass form, so p must be above 3")
 
 
+def no_montgomery_codomain(field: Field) -> NoMontgomeryForm:
+    """The error for a quotient that a Curve cannot hold, with the way out."""
+    way_out = (
+        "the isogenies of W = EllipticCurve(F, E.to_weierstrass()) take every kernel, and "
+        "E.isomorphism_to(W) moves the points there"
+        if field.p > 3
+        else "use E.change_field to move to an extension, because an EllipticCurve needs p above 3"
+    )
+    return NoMontgomeryForm(
+        f"the codomain has no Montgomery form over {context(field).name}; {way_out}"
+    )
+
+
 def coefficient_from_j(j: FieldElement) -> FieldElement:
     """The least A with this j-invariant. w = A^2 - 3 satisfies 256 w^3 = j (w - 1)."""
     c = j / 256

@@ -16,32 +16,14 @@ from ..._fields import (
 )
 from ..._util.batch import checked_items
 from ..._util.errors import InvalidParameters
-from ..group.equation import Equation, HasEquation, Kind, equation, montgomery_equation
+from ..group.equation import Equation, HasEquation, Kind, equation
 from ..group.extensions import curve_over
 from ..group.point import XPoint, make_x_point
 from .dual import Dual
-from .isomorphism import Isomorphism, matched
-from .rational import no_montgomery_codomain
+from .isomorphism import matched, montgomery_by_x_map, onto_montgomery_curve
 from .stage import CompoundStage, Recipe, Stage
 from .velu import Velu
 from .x_maps import MAX_POLYNOMIAL_DEGREE
-
-
-def _by_x_map(
-    curve: Equation, like: Equation, root: FieldElement, scale: FieldElement
-) -> Isomorphism:
-    """x -> scale (x - root). The codomain keeps the B of `like` if that names the right twist."""
-    B = like.B if (curve.B * scale * like.B).is_square() else like.twisted_coefficient()
-    A, y_scale = (3 * root + curve.a2) * scale, scale * (scale * curve.B / B).sqrt()
-    codomain = montgomery_equation(curve.context, A, B, curve.order)
-    return Isomorphism(curve, codomain, root, scale, y_scale)
-
-
-def onto_montgomery_curve(curve: Equation, like: Equation) -> Isomorphism:
-    """The map onto a Montgomery form, which keeps the B of `like` if it can."""
-    if (via := curve.montgomery_form(eager=True)) is None:
-        raise no_montgomery_codomain(curve.field)
-    return _by_x_map(curve, like, via.root, via.scale)
 
 
 class FromPolynomial(CompoundStage):
@@ -58,7 +40,7 @@ class FromPolynomial(CompoundStage):
             # An odd chain fixes x = 0 and x = 1, so this is the very map that a generator gives.
             fixed = [make_x_point(domain, domain.field(x)) for x in (0, 1)]
             zero, one = (P.x for P in velu.push(fixed))
-            self.parts.append(_by_x_map(velu.codomain, domain, zero, 1 / (one - zero)))
+            self.parts.append(montgomery_by_x_map(velu.codomain, domain, zero, 1 / (one - zero)))
         elif domain.kind is Kind.MONTGOMERY:
             self.parts.append(onto_montgomery_curve(velu.codomain, domain))
         self.domain, self.codomain, self.degree = domain, self.parts[-1].codomain, velu.degree

@@ -16,9 +16,9 @@ from ..._fields import (
     roots,
     sort_key,
 )
-from ..group.equation import Equation, Kind, equation
+from ..group.equation import Equation, Kind, equation, montgomery_equation
 from ..group.extensions import curve_over
-from ..group.montgomery_forms import refuse_characteristic_3
+from ..group.montgomery_forms import no_montgomery_codomain, refuse_characteristic_3
 from ..group.point import Point, XPoint, make_x_point, rescaled
 from .stage import Points, Recipe, Stage, XMap, push_all, separable_pullback
 
@@ -116,6 +116,23 @@ class Isomorphism(Stage):
     def x_maps(self) -> list[XMap]:
         ring = ring_over(self.domain.context)
         return [(ring([-self.root * self.x_scale, self.x_scale]), ring.one)]
+
+
+def montgomery_by_x_map(
+    curve: Equation, like: Equation, root: FieldElement, scale: FieldElement
+) -> Isomorphism:
+    """x -> scale (x - root). The codomain keeps the B of `like` if that names the right twist."""
+    B = like.B if (curve.B * scale * like.B).is_square() else like.twisted_coefficient()
+    A, y_scale = (3 * root + curve.a2) * scale, scale * (scale * curve.B / B).sqrt()
+    codomain = montgomery_equation(curve.context, A, B, curve.order)
+    return Isomorphism(curve, codomain, root, scale, y_scale)
+
+
+def onto_montgomery_curve(curve: Equation, like: Equation) -> Isomorphism:
+    """The map onto a Montgomery form, which keeps the B of `like` if it can."""
+    if (via := curve.montgomery_form(eager=True)) is None:
+        raise no_montgomery_codomain(curve.field)
+    return montgomery_by_x_map(curve, like, via.root, via.scale)
 
 
 def matched(extended: Stage, original: Stage) -> list[Stage]:

@@ -15,14 +15,8 @@ from ..group.equation import Equation, equation
 from ..group.point import Point, XPoint, any_point, curve_holding
 from .chain import wrong_order
 from .cyclic import Cyclic, walk_strategy
-from .from_polynomial import (
-    brought_down,
-    check_descends,
-    descended,
-    from_coefficients,
-    onto_montgomery_curve,
-)
-from .isomorphism import Isomorphism
+from .from_polynomial import brought_down, check_descends, descended, from_coefficients
+from .isomorphism import Isomorphism, onto_montgomery_curve
 from .plans import as_splits, step_primes
 from .stage import Points, Stage, all_over, degree_of, push_all
 from .x_maps import MAX_POLYNOMIAL_DEGREE, kernel_polynomial

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._fields import Field, FieldElement, NoMontgomeryForm, context, sqrt_or_none
+from ..._fields import FieldElement, context, sqrt_or_none
 from ..group.equation import Equation, montgomery_equation
+from ..group.montgomery_forms import no_montgomery_codomain
 from ..group.point import Point, XPoint, height, infinity, make_point, make_x_point, x_or_zero
 
 # The highest coefficient comes first.
@@ -76,16 +77,3 @@ def two_isogeny_at_origin(curve: Equation) -> RationalMap:
             numerator, denominator = [one, A - root, one], [scale, zero]
             return RationalMap(curve, (3 * root - 2 * A) / scale, numerator, denominator)
     raise no_montgomery_codomain(curve.field)
-
-
-def no_montgomery_codomain(field: Field) -> NoMontgomeryForm:
-    """The error for a quotient that a Curve cannot hold, with the way out."""
-    way_out = (
-        "the isogenies of W = EllipticCurve(F, E.to_weierstrass()) take every kernel, and "
-        "E.isomorphism_to(W) moves the points there"
-        if field.p > 3
-        else "use E.change_field to move to an extension, because an EllipticCurve needs p above 3"
-    )
-    return NoMontgomeryForm(
-        f"the codomain has no Montgomery form over {context(field).name}; {way_out}"
-    )
