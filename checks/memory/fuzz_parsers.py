@@ -21,7 +21,7 @@ from parser_targets import TARGETS
 from pqiso import PqisoError
 
 # Only the parsers guide the search: coverage of arithmetic would slow it, and teach it nothing.
-PARSERS = """_util.coerce _util.files _util.key_text cli._csidh_keys cli._key_files
+PARSERS = """_util.coerce _util.key_text _util.records cli._csidh_keys cli._key_files
     csidh._key_space csidh._keys cssi._checkpoint cssi._plans
     cssi._solve ecc._group ecc._keys params._csidh params._sidh params._sidh_bases
     planner._scheduling.births planner._scheduling.replay planner._scheduling.steps

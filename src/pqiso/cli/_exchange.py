@@ -11,7 +11,7 @@ from typing import Any
 from .. import mike, sidh, sike
 from .._native.engine import Engine
 from .._util.errors import InvalidParameters
-from .._util.files import record_kind
+from .._util.records import record_kind
 from .._util.text import escaped
 from .._util.timing import interleave
 from ..params._sidh import SIDH_MODELS

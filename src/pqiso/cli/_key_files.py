@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from .._native.engine import Engine
 from .._util.errors import InvalidKey, InvalidParameters
-from .._util.files import read_record, record_text
 from .._util.key_text import MAX_KEY_FILE_BYTES, decode_key, encode_key, text_readings
+from .._util.records import read_record, record_text
 from .._util.text import decode_text
 from ._common import add_force_argument
 

@@ -9,7 +9,8 @@ from time import monotonic
 
 from .._util.batch import reporter
 from .._util.errors import InvalidParameters
-from .._util.files import check_output, record_kind
+from .._util.files import check_output
+from .._util.records import record_kind
 from ..params import _csidh, _sidh
 from ..params._search import FAMILIES, PrimeShape, search
 from ._common import add_force_argument, add_json_argument, beside, print_json, print_table

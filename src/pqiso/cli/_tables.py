@@ -11,7 +11,8 @@ from .._compiler.layout import Layout
 from .._compiler.planning import recipe_of
 from .._util.coerce import as_choice
 from .._util.errors import InvalidParameters
-from .._util.files import check_output, decode_text, write_output
+from .._util.files import check_output, write_output
+from .._util.text import decode_text
 from ..mike._internal import chain
 from ..params import _mike
 from ..params._sidh import NAMES, ROLES, Parameters

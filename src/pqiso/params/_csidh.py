@@ -239,7 +239,7 @@ class Parameters(Frozen, uncompared=["name"]):
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the set as JSON. Only `force` replaces a file that holds another set."""
-        from .._util.files import write_record
+        from .._util.records import write_record
 
         entries = to_record(self)
         write_record(path, _FORMAT, 2 if "cofactor" in entries else 1, entries, force)
@@ -247,7 +247,7 @@ class Parameters(Frozen, uncompared=["name"]):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Parameters:
         """Read, and check, a set that `save` wrote."""
-        from .._util.files import read_versioned_record
+        from .._util.records import read_versioned_record
 
         try:
             version, record = read_versioned_record(path, _FORMAT, _VERSIONS)

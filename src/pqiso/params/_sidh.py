@@ -100,14 +100,14 @@ class Parameters(Frozen, uncompared=("name",)):
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the set as versioned JSON. Only `force` replaces a file that holds another set."""
-        from .._util.files import write_record
+        from .._util.records import write_record
 
         write_record(path, _FORMAT, _VERSION, to_record(self), force)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Parameters:
         """Read, and check, a set that `save` wrote."""
-        from .._util.files import read_record
+        from .._util.records import read_record
 
         try:
             loaded = from_record(read_record(path, _FORMAT, _VERSION))
