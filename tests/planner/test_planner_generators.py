@@ -95,14 +95,21 @@ def test_an_export_reads_back(plan, form):
     assert form == "csv" or again.cost == plan.cost
 
 
+@pytest.mark.parametrize("ladders", [{}, {"ladder_cost": lambda row: 30 - row}])
 @pytest.mark.parametrize("leaves", [1, 9])
-def test_a_csv_keeps_the_cost_of_extra_points(leaves):
-    ladders = {"ladder_cost": lambda row: 30 - row}
+def test_a_csv_keeps_its_generators_and_the_cost_of_extra_points(leaves, ladders):
     plan = planner.schedule(leaves, 6, 4, 2, extra_points=2, generators=2, effort=0, **ladders)
     read = parse_document(planner.export(plan, "csv"))
     assert read.costs["eval_cost"] == [4] * leaves
     again = planner.schedule(leaves, strategy=read.strategy, **read.costs, **read.scheduling)
-    assert again.cost == plan.cost
+    assert (again.generators, again.cost) == (2, plan.cost)
+
+
+@pytest.mark.parametrize("stated", ["1", "2.5", "many", "1000"])
+def test_a_csv_with_a_wrong_number_of_generators_is_refused(plan, stated):
+    text = planner.export(plan, "csv").replace(",2\n", f",{stated}\n")
+    with pytest.raises(InvalidStrategy, match="generators"):
+        parse_document(text)
 
 
 def test_a_table_of_steps_computes_every_kernel(plan):

@@ -27,7 +27,7 @@ _TEXTS = (
     ),
     (
         r"(?:first_leaf,leaves,split|kind,row,column,core,start,point,cost)"
-        r"(?:,stored)?(?:,sync_cost)?\n",
+        r"(?:,stored)?(?:,sync_cost)?(?:,generators)?\n",
         r"(?:mul|eval|construct|ladder)?[-+.\de,]*",
     ),
     (

@@ -245,7 +245,7 @@ def _from_csv(rows: list[dict[str, str]], name: str | None) -> Document:
     order = [read_csv.placement_of(row, index) for index, row in enumerate(rows)]
     leaves = as_leaves(1 + max(sum(op.result or op[1:3]) * (op.row >= 0) for op in order))
     vector, advance = splits_of(births_in(order, leaves))
-    generators = 1 + max(op.generator or 0 for op in order)
+    generators = read_csv.generators_in(rows, order)
     costs = read_csv.costs_in(rows, order, leaves, generators) if "cost" in rows[0] else {}
     ladders = sorted({op.row for op in order if op.kind == "ladder"})
     fields = {"advance": advance, "ladder_rows": ladders, "operations": rows}

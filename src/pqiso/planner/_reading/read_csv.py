@@ -5,6 +5,7 @@ from typing import Any
 
 from ..._util.errors import InvalidStrategy
 from ..._util.text import quoted
+from .._costs import MAX_GENERATORS, as_count
 from .._operations import EXTRA_ROW, Operation, Placement, dependency_graph
 from .._scheduling.replay import as_placement
 from .tokens import as_integer, is_number
@@ -31,7 +32,7 @@ def rows_of(text: str, name: str | None) -> list[dict[str, str]] | None:
             raise InvalidStrategy("there is a header, but no entries below it")
         if any(header.count(title) > 1 for title in wanted):
             raise InvalidStrategy("there are several columns of one name; keep only one")
-        used = wanted | {"leaves", "cost", "stored", "sync_cost", *Operation._fields}
+        used = wanted | {"leaves", "cost", "stored", "sync_cost", "generators", *Operation._fields}
         places = {title: i for i, title in enumerate(header) if title in used}
         return [
             {title: row[i].strip(" \t'") if i < len(row) else "" for title, i in places.items()}
@@ -75,12 +76,24 @@ def _number(row: dict[str, str], title: str) -> float:
     return int(value) if value.is_integer() else value
 
 
+def _shared(rows: list[dict[str, str]], title: str) -> float:
+    if len({_number(row, title) for row in rows}) > 1:
+        raise InvalidStrategy(f"{title} must be the same in every row")
+    return _number(rows[0], title)
+
+
+def generators_in(rows: list[dict[str, str]], order: list[Placement]) -> int:
+    """The number that the file states, or else the number that its operations name."""
+    named = 1 + max(op.generator or 0 for op in order)
+    if "generators" not in rows[0]:
+        return named
+    return as_count(_shared(rows, "generators"), "generators", named, MAX_GENERATORS)
+
+
 def _sync_cost(rows: list[dict[str, str]], order: list[Placement], leaves: int) -> float | None:
     """Exports of version 0.1 have no such column, but their shortest hand-over shows the cost."""
     if "sync_cost" in rows[0]:
-        if len({_number(row, "sync_cost") for row in rows}) > 1:
-            raise InvalidStrategy("sync_cost must be the same in every row")
-        return _number(rows[0], "sync_cost")
+        return _shared(rows, "sync_cost")
     if not {"start", "stored"} <= rows[0].keys():
         return None
     costs = {

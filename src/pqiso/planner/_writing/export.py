@@ -47,6 +47,8 @@ def _csv(plan: Plan, _name: str) -> str:
     else:
         machine = machine_of(plan)
         header, shared["sync_cost"] = (*Operation._fields, "cost"), machine.sync
+        if machine.generators > 1:  # the operations of a single leaf need not name any
+            shared["generators"] = machine.generators
         durations = machine.durations(plan.operations)
         rows = [(*op, cost) for op, cost in zip(plan.operations, durations, strict=True)]
         rows = rows or [(*Operation("construct", 0, 0, 0, 0), 0)]  # one leaf, at no cost
