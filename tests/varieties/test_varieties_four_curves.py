@@ -197,6 +197,12 @@ def test_values_and_batches(kernel):
         Phi.codomain.project(Phi.images[0][:4])
 
 
+@pytest.mark.parametrize("null", [[1] * 16, [1] + [0] * 15])
+def test_a_degenerate_null_point_is_named(null):
+    with pytest.raises(pqiso.InvalidParameters, match="not the null point"):
+        pqiso.ThetaVariety(tuple(map(pqiso.Fp2(431), null))).elliptic_factors()
+
+
 @pytest.mark.parametrize("level", range(14))
 def test_a_pairing_is_refused_exactly_if_it_shows_on_the_kernel(kernel, level):
     curve = kernel[0][0].curve

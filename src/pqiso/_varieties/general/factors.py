@@ -8,6 +8,7 @@ from itertools import combinations
 
 from ..._curves import Curve, XPoint
 from ..._fields import FieldElement, context_of
+from ..._util.errors import InvalidParameters
 from ...formulas._theta.gluing import montgomery_curve, montgomery_point
 from .programs import Programs
 from .translations import Translation
@@ -24,6 +25,10 @@ class EllipticFactor:
         self._translations, self._i = (negating, exchanging), field(-1).sqrt()
         self._null = self._component(null)
         numerator, denominator = montgomery_curve(*self._null)
+        if not denominator or numerator**2 == 4 * denominator**2:
+            raise InvalidParameters(
+                "this is not the null point of an abelian variety: a singular curve splits off"
+            )
         A = numerator / denominator
         # This is the twist whose points of order 4 are rational.
         self.curve = Curve(field, A, 1 if (A + 2).is_square() else A + 2)
