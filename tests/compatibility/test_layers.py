@@ -1,4 +1,4 @@
-"""Imports point one way, lazy ones included."""
+"""Imports point one way, lazy ones included, and reach a package through its interface."""
 
 import ast
 import re
@@ -14,6 +14,10 @@ import pytest
 import pqiso
 
 ROOT = Path(pqiso.__file__).parent
+MODULES = {
+    ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in ROOT.rglob("*.py")
+}
 # A part may import its own layer, except where that is forbidden below, and any later one.
 LAYERS = [
     {"cli", "__main__", "_prepare"},
@@ -36,6 +40,11 @@ SIDEWAYS = {
     ("planner", "formulas"),  # only to accept a formula's Cost
 }
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+# These parts are boxes of tools, from which others take the module that they need.
+TOOLBOXES = {"_util", "_native", "_compiler", "_models", "formulas", "params"}
+# Every other part offers its __init__.py, and for the schemes and the planner one module more.
+INTERNALS = {"_internal", "cssi._estimates", "sidh._sike"}
+NOT_OURS = {"_replace", "_asdict", "_fields", "_getframe", "_ActionsContainer"}
 
 
 def imported_names(source, package):
@@ -62,27 +71,56 @@ def faults(part, source, package):
     }
 
 
-def test_every_module_imports_downwards():
-    found = {}
+def trespasses(part, source, package):
+    """The imports that take an underscore name of another part, or go past its interface."""
+    found = set()
+    for name in imported_names(source, package):
+        module = name if name in MODULES else name.rpartition(".")[0]
+        other, _, inside = module.removeprefix("pqiso.").partition(".")
+        if module in MODULES and other not in (part, "pqiso"):
+            offered = other in TOOLBOXES or not inside or {inside, f"{other}.{inside}"} & INTERNALS
+            if not offered or name.startswith(f"{module}._"):
+                found.add(name.removeprefix("pqiso."))
+    return found
+
+
+def sources():
+    """The part, the text and the package of every module below the top of pqiso."""
     for path in ROOT.rglob("*.py"):
         parts = path.relative_to(ROOT).with_suffix("").parts
         if parts[0] not in ("__init__", "_aliases"):
-            package = ".".join(("pqiso", *parts[:-1]))
-            found["/".join(parts)] = faults(parts[0], path.read_text(encoding="utf-8"), package)
-    assert len(found) > 100
-    assert {name: wrong for name, wrong in found.items() if wrong} == {}
+            yield parts[0], path.read_text("utf-8"), ".".join(("pqiso", *parts[:-1]))
+
+
+@pytest.mark.parametrize("check", [faults, trespasses])
+def test_every_module_imports_downwards_and_through_interfaces(check):
+    modules = list(sources())
+    assert len(modules) > 100
+    assert {(module[0], wrong) for module in modules for wrong in check(*module)} == set()
+
+
+def test_no_part_reads_an_underscore_attribute_of_another():
+    defined, read = set(), set()
+    for part, source, _ in sources():
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.Attribute(value=ast.Name("self" | "cls"), ctx=ast.Load()):
+                    pass  # it may be inherited
+                case ast.Attribute(attr=name, ctx=ast.Load()):
+                    read.add((part, name))
+                case ast.Attribute(attr=name) | ast.FunctionDef(name) | ast.Name(name, ast.Store()):
+                    defined.add((part, name))
+    private = {(part, name) for part, name in read if re.fullmatch("_[^_].*", name)}
+    assert len(private) > 20
+    assert {name for _, name in private - defined} <= NOT_OURS
 
 
 def test_no_modules_import_each_other_in_a_circle():
-    paths = {path: ("pqiso", *path.relative_to(ROOT).parts) for path in ROOT.rglob("*.py")}
-    modules = {
-        ".".join(parts).removesuffix(".py").removesuffix(".__init__"): path
-        for path, parts in paths.items()
-    }
     graph = networkx.DiGraph()
-    for module, path in modules.items():
-        for name in imported_names(path.read_text("utf-8"), ".".join(paths[path][:-1])):
-            graph.add_edge(module, name if name in modules else name.rpartition(".")[0])
+    for module, path in MODULES.items():
+        package = ".".join(path.relative_to(ROOT.parent).parts[:-1])
+        for name in imported_names(path.read_text("utf-8"), package):
+            graph.add_edge(module, name if name in MODULES else name.rpartition(".")[0])
     assert graph.has_edge("pqiso.csidh._keys", "pqiso.csidh._action")
     assert [part for part in networkx.strongly_connected_components(graph) if len(part) > 1] == []
 
@@ -103,6 +141,19 @@ def test_no_package_but_the_commands_is_crowded():
 )
 def test_the_check_itself(source, wrong):
     assert faults("_native", source, "pqiso._native") == wrong
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        ("from .._curves.group import point", {"_curves.group.point"}),
+        ("from ..sidh._keys import PrivateKey", {"sidh._keys.PrivateKey"}),
+        ("from .._util.files import _status", {"_util.files._status"}),
+        ("from .._curves import Curve; from ..sidh import _internal", set()),
+    ],
+)
+def test_the_check_of_interfaces_itself(source, wrong):
+    assert trespasses("cli", source, "pqiso.cli") == wrong
 
 
 def test_planning_and_formulas_never_load_the_core():
