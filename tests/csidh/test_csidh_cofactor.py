@@ -8,11 +8,10 @@ import pickle
 import csidh_model as model
 import pytest
 
-from pqiso import Engine, InvalidKey, InvalidParameters, csidh
+from pqiso import Engine, InvalidKey, csidh
 from pqiso._native.backends import backend_named
 from pqiso._util.primes import is_prime, jacobi, primes_below
-from pqiso.cli import main
-from pqiso.csidh import Parameters, PrivateKey, PublicKey
+from pqiso.csidh import Parameters, PublicKey
 
 VARIABLE_TIME = ("montgomery", "hybrid", "edwards-w", "edwards-w-ratio")
 MODELS = ("montgomery", "edwards-w")
@@ -123,20 +122,6 @@ def test_large_cofactors_in_single_calls_and_batches(engine, odd):
             PublicKey.from_coefficient(parameters, A, engine=engine)
 
 
-@pytest.mark.parametrize(
-    ("cofactor", "message"),
-    [
-        *((bad, "positive multiple of 4, so that p is 3 mod 4") for bad in (0, -4, 1, 2, 6, 7)),
-        (16, "not prime with the cofactor 16"),
-        (8.0, "must be an integer"),
-        pytest.param(2**100_000, "the limit is 10240", id="huge"),
-    ],
-)
-def test_bad_cofactors(cofactor, message):
-    with pytest.raises(InvalidParameters, match=message):
-        Parameters((3, 5, 7), cofactor=cofactor)
-
-
 def test_only_a_cofactor_makes_a_file_version_2(tmp_path):
     for parameters, version in (Parameters((3, 5, 7)), 1), (large_set(3), 2):
         parameters.save(path := tmp_path / "set.json", force=True)
@@ -144,31 +129,3 @@ def test_only_a_cofactor_makes_a_file_version_2(tmp_path):
         assert (record["version"], "cofactor" in record) == (version, version == 2)
         assert Parameters.load(path) == parameters == pickle.loads(pickle.dumps(parameters))
     assert Parameters((3, 5, 7), 1, cofactor=8) != Parameters((3, 5, 7), 1)
-
-
-@pytest.mark.parametrize(
-    ("options", "twos", "method"),
-    [("--twos 3", 3, "oayt"), ("--friendliness 2 --ctidh --key-bits 40", 128, "ctidh")],
-)
-def test_searching_for_a_prime(tmp_path, capsys, options, twos, method):
-    path = tmp_path / "set.json"
-    assert main(["primes", "csidh", "250", *options.split(), "--json", "--save", str(path)]) == 0
-    found = [int(record["p"], 16) for record in json.loads(capsys.readouterr().out)]
-    assert len(set(found)) == 10
-    assert all(p.bit_length() == 250 and (p + 1) % 2**twos == 0 and is_prime(p) for p in found)
-    parameters = Parameters.load(path)
-    assert (parameters.p, parameters.method) == (found[0], method)
-    alice, bob = PrivateKey.generate(parameters), PrivateKey.generate(parameters)
-    assert alice.exchange(bob.public_key()) == bob.exchange(alice.public_key())
-
-
-def test_saving_a_prime_never_destroys_a_key(tmp_path, capsys):
-    key = tmp_path / "a.key"
-    assert main(["keygen", str(key)]) == 0
-    before = key.read_bytes()
-    capsys.readouterr()
-    for path, message in (key, "already exists"), (tmp_path / "absent" / "x", "directory"):
-        assert main(["primes", "csidh", "40", "--save", str(path)]) == 2
-        out, err = capsys.readouterr()
-        assert message in err and not out  # refused before the search
-    assert key.read_bytes() == before

@@ -1,4 +1,4 @@
-"""Keys, parameter sets, batches and mistakes."""
+"""Keys, batches and mistakes."""
 
 import hashlib
 import itertools
@@ -196,26 +196,3 @@ def test_mistakes_with_keys():
         mike.exchange_many([key, key], [key.public_key()])
     with pytest.raises(InvalidParameters, match="unknown convention"):
         key.public_key().to_bytes(convention="rust")
-
-
-@pytest.mark.parametrize(
-    ("p", "e", "message"),
-    [
-        (2**32 - 1, 30, "must be prime"),
-        (-7, 30, "must be prime"),
-        (2**2203 - 1, 2000, "at most 2048"),
-        (431, 4, r"needs 2\^6 to divide"),
-        (TOY.p, 31, "from 17 to 30"),
-        (TOY.p, 16, "from 17 to 30"),
-        (TOY.p, 30.0, "must be an integer"),
-    ],
-)
-def test_mistakes_with_parameters(p, e, message):
-    with pytest.raises(InvalidParameters, match=message):
-        mike.Parameters(p, e)
-
-
-def test_the_named_primes_are_prime():
-    import gmpy2
-
-    assert all(gmpy2.is_prime(mike.Parameters.named(name).p) for name in mike.NAMES)

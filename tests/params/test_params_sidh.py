@@ -43,7 +43,7 @@ def test_part_of_the_torsion():
 
 
 def test_a_file_of_version_1_opens():
-    assert Parameters.load(Path(__file__).with_name("parameters-1.json")) == toy(431)
+    assert Parameters.load(Path(__file__).with_name("sidh-parameters-1.json")) == toy(431)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
