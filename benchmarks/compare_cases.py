@@ -25,6 +25,7 @@ PRIMES = {
 CHAIN_PRODUCTS = 1000
 SIGNED = json.loads((Path(__file__).parents[1] / "tests/sqisign/known-answers.json").read_text())
 NO_SLOWER = 0.97
+BACKENDS = "adx", "ifma", "auto"  # "auto" also reaches back ends that an earlier commit lacks
 
 
 class OwnSeconds(float):
@@ -175,9 +176,9 @@ def start_up(name: str, _: Engine) -> Call:
 
 def _cases() -> Iterator[Case]:
     for name in ("p434", "p751"):
-        for backend in ("adx", "ifma"):
+        for backend in BACKENDS:
             yield Case(f"SIKE {name}, {backend}", partial(sike_exchange, name), NO_SLOWER, backend)
-    for backend in ("adx", "ifma"):
+    for backend in BACKENDS:
         yield Case(
             f"ctidh-512, {backend}", partial(ctidh_exchange, "ctidh-512"), NO_SLOWER, backend
         )
