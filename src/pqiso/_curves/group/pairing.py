@@ -30,6 +30,8 @@ def weil(points: Sequence[Point], n: int, names: Sequence[str]) -> list[FieldEle
 
 def paired_points(curve: Equation, P: object, Q: object) -> list[Point]:
     """The arguments of a pairing, which may lie over an extension, on one curve."""
+    if isinstance(P, Point) and isinstance(Q, Point) and equation(P) is equation(Q) is curve:
+        return [P, Q]  # the general way takes an eighth of a pairing's time at 251 bits
     field = curve_holding(curve, (P, Q)).field
     return [
         full_point(curve_holding(curve, [point]), point, name).change_field(field)
