@@ -129,6 +129,9 @@ class BuildCore(build_ext):
         self.compiler.link_shared_object(objects, str(target), extra_postargs=openmp)
 
     def run(self) -> None:
+        if self.editable_mode:  # pip would delete the objects, which tests and later builds reuse
+            target = f"{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
+            self.build_temp = f"build/temp.{target}"
         super().run()
         # This runs the new core, which a cross build cannot do. pqiso then lowers on demand.
         root = Path(self.get_ext_fullpath(MODULE)).parents[2]

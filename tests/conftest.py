@@ -1,4 +1,5 @@
 import functools
+import gc
 import json
 import os
 import shlex
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import pqiso
 from pqiso import Engine
 from pqiso._native.backends import backend_named, engine_backends
 from pqiso._native.core import lib
@@ -28,6 +30,13 @@ settings.load_profile("seeded")
 
 # Otherwise avx2 would leave the small primes of most tests to one lane.
 lib.pqiso_cpu_quad_speed(1000)
+
+
+def pytest_collection_finish():
+    """Otherwise the garbage collector would walk through thousands of tests again and again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +59,8 @@ def link_with_core(tmp_path_factory):
     """Make a shared library from a test's C file and whatever it needs of the built core."""
     walks = sorted(ROOT.glob("build/temp*/csrc/csidh/walk.o"), key=os.path.getmtime)
     if not walks:
-        pytest.skip("this needs the object files that `make build` leaves in build/")
+        report = pytest.fail if Path(pqiso.__file__).is_relative_to(ROOT) else pytest.skip
+        report("this needs the object files that `python setup.py build_ext --inplace` leaves")
     built, archive = walks[-1].parents[2], tmp_path_factory.mktemp("core") / "core.a"
     # An old build may have left objects whose sources are gone. Of the generated ones, whose
     # sources stay too, the newest come first.
