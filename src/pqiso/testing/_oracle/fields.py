@@ -1,4 +1,4 @@
-"""The oracle's Fp and Fp2, in plain Python.
+"""The oracle's Fp and Fp2, on the integers of Python and gmpy2.
 
 They repeat what `pqiso.Fp` and `pqiso.Fp2` do, on purpose: those take their inverses, powers and
 roots from the C core, so a fault there would be on both sides of a comparison.
@@ -12,6 +12,8 @@ from functools import cached_property, lru_cache
 from itertools import count
 from math import gcd
 from typing import Any
+
+from gmpy2 import invert, powmod
 
 from ..._util.coerce import as_bounded
 from ..._util.errors import InvalidParameters
@@ -164,7 +166,7 @@ class OracleElement:
         """1 / self. Zero raises ZeroDivisionError."""
         if not self:
             raise ZeroDivisionError(f"division by zero in {self.field}")
-        scale = pow(self._norm(), -1, self.field.p)
+        scale = int(invert(self._norm(), self.field.p))
         return OracleElement(self.field, self.re * scale, -self.im * scale)
 
     def __truediv__(self, other: OracleElement | int) -> OracleElement:
@@ -179,7 +181,7 @@ class OracleElement:
         exponent = operator.index(exponent)
         base = self if exponent >= 0 else self.inverse()
         if base.im == 0 and self.field.p != 2:  # an integer modulo p
-            return OracleElement(self.field, pow(base.re, abs(exponent), self.field.p))
+            return OracleElement(self.field, int(powmod(base.re, abs(exponent), self.field.p)))
         result = base if exponent else self.field(1)
         for bit in bin(abs(exponent))[3:]:
             result = result * result * base if bit == "1" else result * result
