@@ -1,6 +1,7 @@
 """Imports point one way, lazy ones included, and reach a package through its interface."""
 
 import ast
+import functools
 import re
 import subprocess
 import sys
@@ -47,9 +48,16 @@ INTERNALS = {"_internal", "cssi._estimates", "sidh._sike"}
 NOT_OURS = {"_replace", "_asdict", "_fields", "_getframe", "_ActionsContainer"}
 
 
+@functools.cache
+def nodes(source):
+    """Those that the checks below look at."""
+    kinds = ast.Import, ast.ImportFrom, ast.Attribute, ast.Name, ast.FunctionDef
+    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, kinds)]
+
+
 def imported_names(source, package):
     """Each import, wherever it stands, as a dotted name whose end need not be a module."""
-    for node in ast.walk(ast.parse(source)):
+    for node in nodes(source):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -102,7 +110,7 @@ def test_every_module_imports_downwards_and_through_interfaces(check):
 def test_no_part_reads_an_underscore_attribute_of_another():
     defined, read = set(), set()
     for part, source, _ in sources():
-        for node in ast.walk(ast.parse(source)):
+        for node in nodes(source):
             match node:
                 case ast.Attribute(value=ast.Name("self" | "cls"), ctx=ast.Load()):
                     pass  # it may be inherited

@@ -48,13 +48,17 @@ MODELS = {
 }
 
 
+@functools.cache
+def extremes(p, radix_bits):
+    return [0, 1, p - 1, -pow(2, -radix_bits, p) % p]
+
+
 def operands(field, rng):
     """Random coordinates, mixed with those that are extreme before or after scaling by R."""
     p = field.p
-    radix = 2 ** (field.digits * field.digit_bits)
-    extremes = [0, 1, p - 1, -pow(radix, -1, p) % p]
+    edges = extremes(p, field.digits * field.digit_bits)
     return [
-        rng.choice(extremes) if rng.random() < 0.3 else rng.randrange(p)
+        rng.choice(edges) if rng.random() < 0.3 else rng.randrange(p)
         for _ in range(field.lanes * field.degree)
     ]
 

@@ -27,8 +27,10 @@ def engine(backend, request):
 
 
 def some(cases, engine):
-    """One case is enough to run every step of the slow emulation."""
-    return cases[:1] if backend_named(engine.backend).is_emulated else cases
+    """Every case runs the same steps, so one is enough for the slow emulation. It is also enough
+    for the second thread of a back end that is not the default."""
+    repeated = engine.threads == 2 and engine.backend != Engine().backend
+    return cases[:1] if repeated or backend_named(engine.backend).is_emulated else cases
 
 
 def unhex(record, *keys):
@@ -83,6 +85,8 @@ def check_case(name, case, role, **options):
 
 @pytest.mark.parametrize("name", SIDH_FILES)
 def test_sidh(vectors, engine, name):
+    if backend_named(engine.backend).is_emulated and name.endswith("round1"):
+        pytest.skip("the final set has the same prime, and the emulation is slow")
     for case in some(vectors(SIDH_FILES[name])["cases"], engine):
         for role in OTHER:
             check_case(name, case, role, engine=engine)
