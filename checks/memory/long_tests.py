@@ -6,6 +6,7 @@ Most spend their time in a Python model, or repeat at more sizes what a shorter 
 LONG_TESTS = {
     "native": ["every_size and not portable-2 and not emulated-2 and not test_native_large"],
     "compiler": [],
+    "models": [],
     "own": [],
     "fields": [],
     "sidh": [

@@ -20,9 +20,9 @@ from builds import HERE, ROOT, Build, clang_file
 from long_tests import LONG_TESTS, UNSUITABLE
 
 FINDINGS = ROOT / "build/findings"
-PARSERS = (
-    "key ciphertext key-file signature signing-key "
-    "strategy strategy-table sidh-parameters csidh-parameters checkpoint"
+PARSERS = (  # the longest come first, so that the cores finish together
+    "strategy signature key ciphertext key-file signing-key "
+    "strategy-table sidh-parameters csidh-parameters checkpoint"
 )
 PROGRAM_RUNS = 80_000
 FULL_SECONDS = 300  # for each fuzzer
